@@ -1,0 +1,1 @@
+"""Starting and reaching servers, recording what they say, and explaining their failures."""
