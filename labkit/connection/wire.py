@@ -4,6 +4,7 @@ import json
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import overload
 
 from mcp import types
@@ -36,7 +37,7 @@ class Wire:
 
     def record(self, sender: Sender, message: types.JSONRPCMessage) -> None:
         entry = WireMessage(
-            number=self.dropped + len(self._messages) + 1,
+            number=self.count + 1,
             sender=sender,
             kind=_KINDS[type(message)],
             method=message.__dict__.get("method", ""),
@@ -80,6 +81,15 @@ class Wire:
         """On stdio, a server's request does not say which call it is part of."""
         return next((call for _, call in reversed(self._waiting.values()) if call), None)
 
+    @property
+    def count(self) -> int:
+        """How many messages there have been, which is also the number of the newest."""
+        return self.dropped + len(self._messages)
+
+    def since(self, number: int) -> list[WireMessage]:
+        """The messages after that number, oldest first."""
+        return list(takewhile(lambda message: message.number > number, reversed(self)))[::-1]
+
     def unanswered(self) -> list[str]:
         """The methods of the requests that still wait for a reply."""
         return [request.method for request, _ in self._waiting.values()]
@@ -111,7 +121,7 @@ class Wire:
 
     def __repr__(self) -> str:
         shown = self[-40:]
-        earlier = self.dropped + len(self) - len(shown)
+        earlier = self.count - len(shown)
         heading = [f"[{earlier:,} earlier messages, {self.dropped:,} dropped]"] if earlier else []
         return "\n".join([*heading, *map(repr, shown)])
 

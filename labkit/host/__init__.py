@@ -1,0 +1,1 @@
+"""The host: it joins servers to a model, and reports each step to whichever view listens."""

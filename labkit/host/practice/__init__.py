@@ -1,0 +1,1 @@
+"""The practice model: a few rules behind the Messages API, for learners with no key."""
