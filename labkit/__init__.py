@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from labkit.connection.client import connect as connect
     from labkit.connection.errors import ServerError as ServerError
+    from labkit.connection.serving import serve as serve
     from labkit.course.checking import check as check
     from labkit.course.help import hint as hint
     from labkit.course.help import solution as solution
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "connect": "connection.client",
     "ServerError": "connection.errors",
+    "serve": "connection.serving",
     "check": "course.checking",
     "hint": "course.help",
     "solution": "course.help",
@@ -45,6 +47,8 @@ def __getattr__(name: str) -> Any:
     sdk = importlib.util.find_spec("mcp")
     if sdk and sdk.submodule_search_locations is None:
         raise ImportError(f"{sdk.origin} hides the mcp package. Rename it and restart the kernel.")
+    if _shell:
+        notebook.add_cards(_shell)
     return getattr(importlib.import_module(f"labkit.{_HOMES[name]}"), name)
 
 
@@ -52,7 +56,8 @@ def __dir__() -> list[str]:
     return __all__
 
 
-if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
-    from labkit.widgets.notebook import extend
+_shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+if _shell:
+    from labkit.widgets import notebook
 
-    extend(_shell)
+    notebook.add_magic(_shell)

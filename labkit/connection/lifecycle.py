@@ -85,6 +85,11 @@ class HeldClient(Client):
         async with self._one_change_at_a_time:
             await self._stop(reason)
 
+    async def settled(self) -> None:
+        """Wait until any restart that is under way has ended."""
+        async with self._one_change_at_a_time:
+            return
+
     async def __aenter__(self) -> Self:
         if not self.is_open:
             await self.restart()

@@ -74,7 +74,8 @@ async def completions(
 
 async def subscribe_to_changes(client: Client) -> None:
     """Until cancelled, have list changes sent. Servers of the older era send them unasked."""
-    with contextlib.suppress(ListenNotSupportedError, SubscriptionLost, MCPError, TimeoutError):
+    ended = (ListenNotSupportedError, SubscriptionLost, MCPError, ServerError, TimeoutError)
+    with contextlib.suppress(*ended):
         async with client.listen(
             tools_list_changed=True, prompts_list_changed=True, resources_list_changed=True
         ) as changes:

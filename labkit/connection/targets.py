@@ -29,7 +29,7 @@ class Program:
 
     @property
     def bundled(self) -> bool:
-        return self.script in map(paths.server_path, paths.BUNDLED_SERVERS)
+        return self.script in [paths.server_path(name) for name in paths.BUNDLED_SERVERS]
 
 
 @dataclass(frozen=True)

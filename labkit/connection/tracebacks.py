@@ -9,6 +9,7 @@ _GROUP_MARGIN = re.compile(r"^ *[|+] ?", re.MULTILINE)
 _FRAME = re.compile(r'\s*File "(.+)", line (\d+)')
 _ERROR = re.compile(r"\s*(?:[A-Za-z_]\w*\.)*([A-Z]\w*)(:.*)?")
 _ERROR_NAME = re.compile(r"Error$|Exception$|Interrupt$")
+_WRAPPERS = ("ExceptionGroup", "UnexpectedToolError", "UnexpectedResourceError")
 _LIBRARY = ("site-packages", "dist-packages", sysconfig.get_path("stdlib"), "<frozen", "spare.py")
 
 
@@ -37,13 +38,14 @@ def find_crash(stderr: str) -> Crash | None:
                 place = f"{_shortened(frame[1])}, line {frame[2]}"
                 source = "".join(lines[number + 1 : number + 2])
                 place += f"\n    {source.strip()}" if source.startswith("    ") else ""
-        elif error := _ERROR.fullmatch(line.rstrip()):
+        elif (error := _ERROR.fullmatch(line.rstrip())) and (
             # An indented line is source code, unless a log handler indented everything.
-            if _ERROR_NAME.search(error[1]) or (in_traceback and not line[0].isspace()):
-                if not error[1].endswith("ExceptionGroup") and not error[1].startswith("Unexp"):
-                    crashes.append(Crash(error[1] + (error[2] or "") + _rest(lines, number), place))
-                    place = ""
-                in_traceback = False
+            _ERROR_NAME.search(error[1]) or (in_traceback and not line[0].isspace())
+        ):
+            if error[1] not in _WRAPPERS:
+                crashes.append(Crash(error[1] + (error[2] or "") + _rest(lines, number), place))
+                place = ""
+            in_traceback = False
     placed = [crash for crash in crashes if crash.place]
     return (placed or crashes)[-1] if crashes else None
 

@@ -86,6 +86,12 @@ class Wire:
         """How many messages there have been, which is also the number of the newest."""
         return self.dropped + len(self._messages)
 
+    def numbered(self, number: int | None) -> WireMessage | None:
+        """The message with that number, unless it has been dropped."""
+        return (
+            self._messages[number - self.dropped - 1] if number and number > self.dropped else None
+        )
+
     def since(self, number: int) -> list[WireMessage]:
         """The messages after that number, oldest first."""
         return list(takewhile(lambda message: message.number > number, reversed(self)))[::-1]

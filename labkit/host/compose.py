@@ -53,7 +53,9 @@ class Composer:
         result = await self._fetch("prompt", offered.server, f"/{name}", request)
         messages = Converter(f"/{name}", self.warn).prompt(result)
         if not messages or messages[-1]["role"] != "user":
-            raise NotSent(f"/{name} does not end with a user message, so there is nothing to answer.")
+            raise NotSent(
+                f"/{name} does not end with a user message, so there is nothing to answer."
+            )
         return messages
 
     async def _attachments(self, text: str) -> list[Json]:
@@ -74,7 +76,11 @@ class Composer:
         return blocks
 
     async def _fetch(
-        self, primitive: Literal["prompt", "resource"], server: str, name: str, request: Awaitable[T]
+        self,
+        primitive: Literal["prompt", "resource"],
+        server: str,
+        name: str,
+        request: Awaitable[T],
     ) -> T:
         try:
             result = await request

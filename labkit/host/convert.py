@@ -29,7 +29,9 @@ def tool_definition(tool: types.Tool, name: str) -> Json:
         for branches in rules.values():
             for branch in branches if isinstance(branches, list) else []:
                 if isinstance(branch, dict):
-                    schema["properties"] = branch.get("properties", {}) | schema.get("properties", {})
+                    schema["properties"] = branch.get("properties", {}) | schema.get(
+                        "properties", {}
+                    )
     return {"name": name, "description": description, "input_schema": schema | {"type": "object"}}
 
 

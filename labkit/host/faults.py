@@ -24,7 +24,9 @@ def describe(error: Exception, model: Model) -> str:
     if isinstance(error, anthropic.APITimeoutError | httpx2.TimeoutException):
         return "The model did not answer in time, so check the network and send it again."
     if isinstance(error, anthropic.APIConnectionError):
-        what = "that it is running at LABKIT_BASE_URL" if model.provider == "local" else "the network"
+        what = (
+            "that it is running at LABKIT_BASE_URL" if model.provider == "local" else "the network"
+        )
         return f"The model could not be reached, so check {what} and send it again."
     if isinstance(error, httpx2.TransportError):
         return CUT_STREAM

@@ -1,22 +1,19 @@
 """The configured model, always behind a real `anthropic` client."""
 
 import importlib
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 import anthropic
 import httpx2
 
+from labkit.host.free import practice_only
 from labkit.host.practice.api import Handler, handle
 from labkit.host.settings import PRACTICE, Settings, SettingsError, read_settings
 
 AsyncClient = (
     anthropic.AsyncAnthropic | anthropic.AsyncAnthropicBedrock | anthropic.AsyncAnthropicVertex
 )
-
-# Set while an exercise is checked, so that no check can spend the learner's money.
-practice_only: ContextVar[bool] = ContextVar("practice_only", default=False)
 
 _NEEDS = {"bedrock": "boto3", "vertex": "google.auth"}
 

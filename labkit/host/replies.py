@@ -10,7 +10,7 @@ from labkit.host.steps import Json, Reply
 
 EARLY_ENDS = {
     None: faults.CUT_STREAM,
-    "max_tokens": "The reply reached its length limit, so ask for the rest or for something shorter.",
+    "max_tokens": "The reply reached its length limit, so ask for the rest or for less.",
     "refusal": "The model declined to answer, so try other words.",
     "model_context_window_exceeded": "The conversation no longer fits, so start a new chat.",
 }

@@ -86,7 +86,9 @@ class ToolRunner:
         await self.catalog.load_prompts_and_documents(warn=lambda problem: None)
         values = [value for value in step.arguments.values() if isinstance(value, str)]
         documents = self.catalog.documents.by_name.values()
-        return next((d for d in documents if d.client is offered.client and d.value in values), None)
+        return next(
+            (d for d in documents if d.client is offered.client and d.value in values), None
+        )
 
     def _warn(self, text: str) -> None:
         self.turn.show(Notice(text))

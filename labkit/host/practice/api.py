@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator, Callable, Iterator
 
 import httpx2
 
+from labkit.host.practice import LABEL
 from labkit.host.practice.rules import respond
 from labkit.host.practice.situation import read_situation
 from labkit.host.practice.validation import Rejected, validate
 from labkit.host.steps import Json
 
-LABEL = "[Practice model, rule-based]"
 Handler = Callable[[httpx2.Request], httpx2.Response]
 _CHARACTERS_PER_TOKEN = 4
 
@@ -24,12 +24,16 @@ def handle(request: httpx2.Request) -> httpx2.Response:
     try:
         validate(body)
     except Rejected as reason:
-        return _error(400, "invalid_request_error", str(reason))
+        return rejection(str(reason))
     message = _message(body, len(request.content))
     if not body.get("stream"):
         return httpx2.Response(200, json=message)
     headers = {"content-type": "text/event-stream"}
     return httpx2.Response(200, headers=headers, content=_server_sent(message))
+
+
+def rejection(reason: str) -> httpx2.Response:
+    return _error(400, "invalid_request_error", reason)
 
 
 def _error(status: int, kind: str, text: str) -> httpx2.Response:

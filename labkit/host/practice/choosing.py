@@ -28,9 +28,13 @@ def choose(tools: list[Json], request: str) -> Choice | None:
 def _consider(tool: Json, request: str, wanted: set[str]) -> Choice | None:
     named = language.meanings(tool["name"].rpartition("__")[2])
     description = tool.get("description", "")
-    described = language.meanings(" ".join([description, tool["name"], *arguments.parameters(tool)]))
+    described = language.meanings(
+        " ".join([description, tool["name"], *arguments.parameters(tool)])
+    )
     # Never change anything unasked, and never answer a request for a change by only looking.
-    changes = (named if named & ACTIONS else language.meanings(description.partition(" ")[0])) & CHANGES
+    changes = (
+        named if named & ACTIONS else language.meanings(description.partition(" ")[0])
+    ) & CHANGES
     is_named_outright = bool(named) and named <= wanted and not named <= VAGUE
     if not is_named_outright:
         if (changes or wanted & CHANGES) and not changes & wanted:

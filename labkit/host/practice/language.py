@@ -31,7 +31,9 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _QUOTED = re.compile(r""""([^"]*)"|“([^”]*)”|「([^」]*)」|`([^`]*)`|(?<!\w)'([^']*)'(?!\w)""")
 _EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{1,4}(?![A-Za-z0-9])"
 # Not straight after an @: a name that the host did not attach is not a document.
-_FILE = re.compile(rf"(?<![@＠A-Za-z0-9_./-])(?:[A-Za-z0-9_][A-Za-z0-9_./-]*|[{_HAN}]+){_EXTENSION}")
+_FILE = re.compile(
+    rf"(?<![@＠A-Za-z0-9_./-])(?:[A-Za-z0-9_][A-Za-z0-9_./-]*|[{_HAN}]+){_EXTENSION}"
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 
 

@@ -54,7 +54,9 @@ def _report(now: Situation) -> Response | None:
 def _describe(request: str, outcome: Outcome) -> str:
     if outcome.failed:
         return f"`{outcome.tool}` failed:\n\n{answers.quote(outcome.text)}"
-    if len(values := list(outcome.arguments.values())) == 1 and language.file_names(f'"{values[0]}"'):
+    if len(values := list(outcome.arguments.values())) == 1 and language.file_names(
+        f'"{values[0]}"'
+    ):
         return answers.from_source(request, f"`{outcome.tool}` on {values[0]}", outcome.text)
     return f"`{outcome.tool}` returned:\n\n{answers.quote(outcome.text)}"
 
@@ -112,5 +114,6 @@ def _admit(now: Situation) -> str:
     tools = ", ".join(f"`{tool['name']}`" for tool in now.tools[:20]) or "none"
     return (
         "I do not understand that, and nothing that I was given answers it. I can call a tool "
-        f"whose name or description matches your words, and quote what I am sent. My tools: {tools}."
+        f"whose name or description matches your words, and quote what I am sent. "
+        f"My tools: {tools}."
     )

@@ -1,0 +1,1 @@
+"""The course: its lessons, exercises, quiz, progress and the learner's workspace."""

@@ -1,0 +1,54 @@
+"""Runs cells in a fresh kernel, on the practice model, with a time limit and no credentials."""
+
+import os
+import queue
+import subprocess
+import time
+from pathlib import Path
+
+from jupyter_client.blocking.client import BlockingKernelClient
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+
+_SECRET_WORDS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIAL", "ANTHROPIC")
+
+
+def run_cells(cells: dict[int, str], folder: Path, seconds: float) -> str | None:
+    """Run numbered cells, going on after errors. Return what stopped it, if anything did."""
+    env = {k: v for k, v in os.environ.items() if not any(w in k.upper() for w in _SECRET_WORDS)}
+    # With no folders to search, Jupyter uses this environment's own Python.
+    kernel = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    kernel.start_kernel(
+        cwd=str(folder),
+        env=env | {"LABKIT_MODEL": "practice"},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    client = kernel.blocking_client()
+    client.start_channels(iopub=False, stdin=False, hb=False)
+    deadline, problem = time.monotonic() + seconds, None
+    try:
+        for number, source in cells.items():
+            client.execute(source, allow_stdin=False, stop_on_error=False)
+            # One stuck cell may use half of the time, so that later exercises still count.
+            if not _finishes(kernel, client, min(deadline, time.monotonic() + seconds / 2)):
+                if not kernel.is_alive():
+                    return f"the kernel died in cell {number}"
+                problem = f"cell {number} ran past the time limit"
+                kernel.interrupt_kernel()
+                if not _finishes(kernel, client, min(deadline, time.monotonic() + 5)):
+                    break
+        return problem
+    finally:
+        client.stop_channels()
+        kernel.shutdown_kernel(now=True)
+
+
+def _finishes(kernel: KernelManager, client: BlockingKernelClient, deadline: float) -> bool:
+    while time.monotonic() < deadline and kernel.is_alive():
+        try:
+            client.get_shell_msg(timeout=0.2)
+        except queue.Empty:
+            continue
+        return True
+    return False
