@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import tempfile
 from pathlib import Path
 from urllib.parse import quote
@@ -11,6 +12,9 @@ from jupyterlab.labapp import LabApp
 
 from labkit.course import progress, quiz
 from labkit.course.catalogue import lessons
+
+# A newcomer's first sight should be the lesson, not a question about Jupyter's news.
+_NO_NEWS = '{"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}'
 
 
 def run_jupyterlab(workspace: Path, port: int | None, open_browser: bool) -> None:
@@ -26,17 +30,22 @@ def run_jupyterlab(workspace: Path, port: int | None, open_browser: bool) -> Non
         f"--LabApp.open_browser={open_browser}",
         "--ServerApp.allow_root=True",  # containers have no other user
         "--ServerApp.log_level=WARN",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.news_url=",
+        "--LabApp.log_level=WARN",
         *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
     ]
     with tempfile.TemporaryDirectory() as data:
-        # Found before any other kernel that is called python3.
         write_kernel_spec(Path(data, "kernels", "python3"))
-        paths = [data, os.environ.get("JUPYTER_PATH")]
-        os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
+        _put_first("JUPYTER_PATH", data)  # before any other kernel that is called python3
+        Path(data, "labconfig").mkdir()
+        Path(data, "labconfig", "page_config.json").write_text(_NO_NEWS, encoding="utf-8")
+        _put_first("JUPYTER_CONFIG_PATH", data)
+        _put_first("PATH", str(Path(sys.executable).parent))  # for JupyterLab's terminals
         server = LabApp.initialize_server(argv=argv)
         server.answer_yes = True  # one Ctrl+C is enough
         print(f"Open http://127.0.0.1:{server.port}{server.base_url}{page[1:]}?token={token}")
         print("Ctrl+C stops JupyterLab.")
         server.start()
+
+
+def _put_first(variable: str, folder: str) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [folder, os.environ.get(variable)]))

@@ -101,7 +101,8 @@ def _judge(error: BaseException) -> tuple[Status, str]:
         case Wrong():
             return "failed", str(error)
         case NotImplementedError():
-            return "not attempted", "Write your code in place of `raise NotImplementedError`."
+            usual = "Write your code in place of `raise NotImplementedError`, and run that cell."
+            return "not attempted", str(error) or usual
         case Hung():
             return "crashed", f"It was still running after {TIME_LIMIT:g} s.{_where(error.frames)}"
         case SystemExit():

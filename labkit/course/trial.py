@@ -61,11 +61,13 @@ class Trial:
         self._servers.append(client)
         return await self.cleanup.enter_async_context(client)
 
-    async def start_documents(self, *flags: str) -> tuple[Connection, dict[str, str]]:
+    async def start_documents(
+        self, *flags: str, **options: Any
+    ) -> tuple[Connection, dict[str, str]]:
         """The document server, holding documents that the learner has never seen."""
         names = [f"{word()}.md", f"{word()}.txt", f"{word()}/{word()}.pdf"]
         docs = {name: f"The {word()} needs {word()}. It is {word()}." for name in names}
-        return await self.start([MADE_UP_DOCUMENTS, json.dumps(docs), *flags]), docs
+        return await self.start([MADE_UP_DOCUMENTS, json.dumps(docs), *flags], **options), docs
 
     def folder(self, inside: str | None = None) -> Path:
         temporary = tempfile.TemporaryDirectory(dir=inside, ignore_cleanup_errors=True)

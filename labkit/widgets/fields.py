@@ -237,7 +237,9 @@ class Maker:
         if kind == "array" and may_nest and isinstance(schema.get("items"), dict):
             return ArrayField(label, schema, required, self, depth)
         fields = schema.get("properties")
-        has_fields = isinstance(fields, dict) and (fields or not depth) and len(fields) <= MAX_FIELDS
+        has_fields = (
+            isinstance(fields, dict) and (fields or not depth) and len(fields) <= MAX_FIELDS
+        )
         if has_fields and may_nest:
             return ObjectField(label, schema, required, self, depth)
         return JsonField(label, schema, required)

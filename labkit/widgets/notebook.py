@@ -36,5 +36,7 @@ def add_cards(shell: InteractiveShell) -> None:
         formatter = shell.display_formatter.mimebundle_formatter
         formatter.for_type(types.Result, outputs.for_call)
         formatter.for_type(MCPError, outputs.for_call)
+        # IPython has a text form of its own for exceptions, which would win over the card's.
+        shell.display_formatter.formatters["text/plain"].for_type(MCPError, outputs.print_error)
         formatter.for_type_by_name("labkit.host.steps", "Turn", outputs.for_turn)
         formatter.for_type_by_name("labkit.course.checking", "Verdict", outputs.for_verdict)

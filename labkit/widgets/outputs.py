@@ -1,5 +1,7 @@
 """How a result, a chat turn or a verdict is shown when it ends a cell."""
 
+from IPython.lib.pretty import RepresentationPrinter
+
 from labkit.connection.calls import call_of
 from labkit.course.checking import Verdict
 from labkit.host.steps import Turn
@@ -16,6 +18,11 @@ def for_call(outcome: object) -> Bundle | None:
     if (call := call_of(outcome)) is None:
         return None  # not from a labkit connection, so it shows as usual
     return _bundle(card(outcome, SAVED_ROOM), card_text(outcome, call))
+
+
+def print_error(error: Exception, printer: RepresentationPrinter, cycle: bool) -> None:
+    call = call_of(error)
+    printer.text(card_text(error, call) if call else repr(error))
 
 
 def for_turn(turn: Turn) -> Bundle:

@@ -96,6 +96,6 @@ def _feedback(marked: quiz.Marked) -> str:
         style, title, more = "failed", "✗ Not right", f"<div>Read again: {lesson}</div>"
     return (
         f'<div class="lk-card lk-{style}" tabindex="-1" data-focus><b>{title}</b>'
-        f'{prose(marked.explanation)}{more}</div>'
+        f"{prose(marked.explanation)}{more}</div>"
         f'<div class="lk-row">{button("Next", "next:", True)}</div>'
     )

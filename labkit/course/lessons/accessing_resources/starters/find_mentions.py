@@ -1,0 +1,2 @@
+def find_mentions(text, doc_ids):
+    raise NotImplementedError

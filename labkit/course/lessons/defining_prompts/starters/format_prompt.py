@@ -1,0 +1,18 @@
+from mcp import MCPError
+from mcp.server import MCPServer
+from mcp.types import INVALID_PARAMS
+
+mcp = MCPServer("MyPrompts")
+
+docs = {
+    "plan.md": "First, drain the basin. Second, replace the anchor bolts.",
+    "report.pdf": "The 20m condenser tower is sound. The fan bearing runs hot.",
+    "spec.txt": "The tower must cool 900 cubic metres of water an hour.",
+}
+
+
+# Write the prompt "format" here.
+
+
+if __name__ == "__main__":
+    mcp.run()

@@ -1,0 +1,17 @@
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ResourceNotFoundError
+
+mcp = MCPServer("DocumentMCP")
+
+docs = {
+    "plan.md": "First, drain the basin. Second, replace the anchor bolts.",
+    "report.pdf": "The 20m condenser tower is sound. The fan bearing runs hot.",
+    "spec.txt": "The tower must cool 900 cubic metres of water an hour.",
+}
+
+
+# Write the template docs://documents/{doc_id} here.
+
+
+if __name__ == "__main__":
+    mcp.run()

@@ -1,0 +1,2 @@
+def to_claude_tools(tools):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+async def run_loop(model, client, tools, messages):
+    raise NotImplementedError

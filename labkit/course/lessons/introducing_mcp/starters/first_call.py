@@ -1,0 +1,2 @@
+async def read_document(client, doc_id):
+    raise NotImplementedError

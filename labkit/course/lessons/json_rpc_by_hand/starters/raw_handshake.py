@@ -1,0 +1,2 @@
+def handshake(client_name):
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+import json
+
+
+def request(process, message):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def call_message(request_id, tool, arguments):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def find_reply(messages, request_id):
+    raise NotImplementedError

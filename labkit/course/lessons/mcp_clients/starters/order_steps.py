@@ -1,0 +1,1 @@
+order = ...  # a string of all seven letters, such as "ABCDEFG"

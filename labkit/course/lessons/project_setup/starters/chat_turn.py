@@ -1,0 +1,2 @@
+async def chat_turn(model, messages, text):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def reply_text(reply):
+    raise NotImplementedError

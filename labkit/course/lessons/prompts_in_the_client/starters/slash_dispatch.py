@@ -1,0 +1,2 @@
+async def expand_command(client, text):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+async def edit_works(client, doc_id):
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+from mcp.types import ElicitResult
+
+
+async def use_defaults(context, params):
+    raise NotImplementedError

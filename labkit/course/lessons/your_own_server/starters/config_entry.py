@@ -1,0 +1,6 @@
+import sys
+from pathlib import Path
+
+
+def config_entry(script, folder):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def locate(root, name):
+    raise NotImplementedError
