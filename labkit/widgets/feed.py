@@ -26,6 +26,7 @@ class Feed(anywidget.AnyWidget):
         self._changed: dict[str, Callable[[], str]] = {}
         self._loop = asyncio.get_running_loop()
         self._flush_is_due = False
+        self._flushed_at = 0.0
         self.on_msg(
             lambda _, message, buffers: self._loop.call_soon_threadsafe(self._hear, message)
         )
@@ -38,7 +39,7 @@ class Feed(anywidget.AnyWidget):
             self._loop.call_soon(self._flush)
         elif not self._flush_is_due:
             self._flush_is_due = True
-            self._loop.call_later(_PAUSE_SECONDS, self._flush)
+            self._loop.call_at(self._flushed_at + _PAUSE_SECONDS, self._flush)
 
     def clear(self) -> None:
         self.blocks, self._changed = {}, {}
@@ -48,6 +49,7 @@ class Feed(anywidget.AnyWidget):
         drawn = {key: draw() for key, draw in self._changed.items()}
         self._changed, self._flush_is_due = {}, False
         if drawn:
+            self._flushed_at = self._loop.time()
             self.blocks |= drawn
             self._trim(self.blocks)
             self._show(drawn)

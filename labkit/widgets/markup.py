@@ -81,7 +81,7 @@ def button(label: str, action: str, primary: bool = False) -> str:
 def notebook_link(notebook: str, label: str) -> str:
     """A link to a notebook of the workspace, relative to the notebook that is running."""
     relative = Path(os.path.relpath(paths.workspace() / notebook)).as_posix()
-    return f'<a href="{html.escape(relative)}" target="_blank">{escape(label)}</a>'
+    return f'<a href="{html.escape(relative)}" data-notebook>{escape(label)}</a>'
 
 
 def within(parts: Iterable[str], room: int) -> str:

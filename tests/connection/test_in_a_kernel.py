@@ -66,7 +66,8 @@ TINY = """\
 import json, sys
 for line in sys.stdin:
     result = {"supportedVersions": ["2026-07-28"], "capabilities": {}}
-    print(json.dumps({"jsonrpc": "2.0", "id": json.loads(line)["id"], "result": result}), flush=True)
+    reply = {"jsonrpc": "2.0", "id": json.loads(line)["id"], "result": result}
+    print(json.dumps(reply), flush=True)
 """
 
 

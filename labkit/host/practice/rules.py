@@ -9,7 +9,7 @@ from labkit.host.steps import Json
 
 Response = tuple[str, list[tuple[str, Json]]]  # what it says, and the tools that it calls
 
-_REWRITE = re.compile(r"(?is)(?=.*markdown).*(?:format|rewrit|convert|turn |改|轉|转)")
+_REWRITE = re.compile(r"(?is)(?=.*markdown).*(?:format|writ|convert|turn|make|save|edit|改|轉|转)")
 _STATEMENT = re.compile(r"(?i)(?:remember|my |our |i am |i'm |記住|记住|我叫|我的)[^?？]*\Z")
 
 

@@ -52,6 +52,12 @@ function render({ model, el, signal }) {
   }
 
   feed.addEventListener("click", ({ target }) => {
+    if (target.matches("a[data-notebook]")) {
+      // JupyterLab sees these two attributes as the click bubbles, and opens the file in a tab.
+      const path = decodeURIComponent(target.pathname.replace(/^.*?\/tree\//, ""));
+      target.dataset.commandlinkerCommand = "docmanager:open";
+      target.dataset.commandlinkerArgs = JSON.stringify({ path });
+    }
     const button = target.closest("button");
     if (button?.dataset.action) model.send({ action: button.dataset.action });
     if (button?.matches("[data-copy]")) {

@@ -89,7 +89,10 @@ function render({ model, el, signal }) {
     if (event.isComposing || event.keyCode === 229) return;
     const { key, shiftKey } = event;
     const offering = !list.hidden || asked !== null;
-    if (!shiftKey && (key === "Enter" || (key === "Tab" && offering))) {
+    if (shiftKey && key === "Enter") {
+      // JupyterLab cancels the browser's own line break. This way keeps it in the undo history.
+      document.execCommand("insertLineBreak");
+    } else if (!shiftKey && (key === "Enter" || (key === "Tab" && offering))) {
       if (asked === null) confirm(key);
       else heldKey = key;
     } else if (!list.hidden && (key === "ArrowDown" || key === "ArrowUp")) {

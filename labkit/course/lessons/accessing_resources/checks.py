@@ -9,11 +9,12 @@ async def read_resource(trial: Trial, read: Any) -> None:
     client, docs = await trial.start_documents()
     doc_id, key = next(iter(docs)), word()
     parts = [f'["{key}"]', {key: 1}, b"\xff" + key.encode("ascii")]
-    for uri, expected, case in [
+    cases: list[tuple[str, list[Any], str]] = [
         (f"docs://documents/{doc_id}", [docs[doc_id]], "one item of plain text"),
         ("docs://documents", [list(docs)], "one item of JSON"),
         (f"parts://{key}", parts, "three items: plain text that looks like JSON, JSON, and a blob"),
-    ]:
+    ]
+    for uri, expected, case in cases:
         trial.tried = f"Read `{uri}`, which has {case}."
         got = await trial.call(read, client, uri)
         is_list = isinstance(got, list) and len(got) == len(expected)

@@ -10,8 +10,7 @@ from mcp.client.stdio import get_default_environment
 from labkit.connection.tracebacks import find_crash
 from labkit.course.lessons import document_checks as server
 from labkit.course.recording import recording_model
-from labkit.course.trial import Trial, Wrong, brief, expect, word
-from labkit.host.practice import answers, language
+from labkit.course.trial import Trial, Wrong, brief, expect, outcome_of, word
 
 _CONTROLLED = {
     "A": ("resource", "No model is involved when the sidebar is drawn."),
@@ -70,14 +69,16 @@ async def chatbot(trial: Trial, main: Path) -> None:
     await server.check_format(trial, client, ids)
     await server.check_editing(trial, client, docs)
 
-    doc_id = ids[0]
-    lines = [f"/{word()}", f'Read the document "{doc_id}"', f"Show @{doc_id}", f"/format {doc_id}"]
+    # The prompt's wording is the learner's own, so its refusal is the sign that it was asked.
+    doc_id, unknown = ids[0], f"{word()}.md"
+    refusal = str(await outcome_of(client.get_prompt("format", {"doc_id": unknown})))
+    lines = [f'Read the document "{doc_id}"', f"Show @{doc_id}"]
+    lines += [f"/format {unknown}", f"/format {doc_id}"]
     trial.tried = f"Ran {main.name} and typed these lines: {lines}."
     output = await asyncio.to_thread(_run, main, lines)
-    opening = answers.quote(language.sentences(docs[doc_id])[0])
     expect("`read_doc_contents`" in output, f"The model never used a tool: {brief(output)}")
-    expect(f"From {doc_id}:\n\n{opening[:20]}" in output, "The @ mention attached nothing.")
-    expect("Markdown" in output, "The / command did not get the document formatted.")
+    expect(f"From {doc_id}:" in output, "The @ mention attached nothing.")
+    expect(refusal in output, "The / command never reached the server's prompt.")
 
 
 def _run(main: Path, lines: list[str]) -> str:
