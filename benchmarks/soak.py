@@ -17,7 +17,7 @@ ROUNDS, RESTARTS_A_ROUND, CALLS_A_RESTART = 10, 20, 50
 def in_use() -> dict[str, int]:
     gc.collect()
     me = psutil.Process()
-    if sys.platform == "win32":  # noqa: SIM108 (mypy understands only this form)
+    if sys.platform == "win32":
         handles = me.num_handles()
     else:
         handles = me.num_fds()

@@ -20,6 +20,7 @@ _NO_NEWS = '{"disabledExtensions": {"@jupyterlab/apputils-extension:announcement
 def run_jupyterlab(workspace: Path, port: int | None, open_browser: bool) -> None:
     step = progress.load(workspace).next_step(len(quiz.questions()))
     page = f"/lab/tree/{quote(step[0] if step else lessons()[0].notebook)}"
+    os.chdir(workspace)  # JupyterLab's terminals open here
     token = secrets.token_hex(24)
     # Options on the command line outrank whatever the user's own Jupyter settings say.
     argv = [

@@ -13,7 +13,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 
 def read_saved(path: Path) -> str:
     """Read a file that a person saved, in whichever encoding their editor chose."""
-    return path.read_text(encoding=chardet.detect(path.read_bytes())["encoding"] or "utf-8")
+    guess = chardet.detect(path.read_bytes(), encoding_era=chardet.EncodingEra.MODERN_WEB)
+    return path.read_text(encoding=guess["encoding"] or "utf-8", errors="replace")
 
 
 def cut(text: str, limit: int) -> str:

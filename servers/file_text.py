@@ -39,7 +39,13 @@ def read_text(path: Path) -> str:
 def plain_text(path: Path) -> str:
     import chardet
 
-    if (encoding := chardet.detect(path.read_bytes())["encoding"]) is None:
+    # Rows of plain numbers say nothing about the encoding, and would drown a Chinese heading.
+    lines = path.read_bytes().splitlines(keepends=True)
+    telling = b"".join(line for line in lines if not line.isascii() or b"\0" in line)
+    guess = chardet.detect(
+        telling, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+    )
+    if (encoding := guess["encoding"]) is None:
         raise Unreadable("holds binary data, not text")
     return path.read_text(encoding=encoding)
 

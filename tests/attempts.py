@@ -146,6 +146,7 @@ OTHER = {
     "tool-loop": """
         import asyncio
         async def f(m, c, tools, log):
+            assert len(log) < 20, "too many rounds"
             ask = m.client.messages.create
             r = await ask(model=m.name, max_tokens=999, tools=tools, messages=log)
             uses = [b for b in r.content if b.type == "tool_use"]
@@ -162,7 +163,7 @@ OTHER = {
     "complete-ids": server("""
         @app.completion()
         async def suggest(_, typed, __):
-            return {"values": sorted(name for name in FILES if typed.value.lower() in name)}
+            return {"values": sorted(name for name in FILES if not name.find(typed.value.lower()))}
     """),
     "read-resource": """
         import base64, json
@@ -358,6 +359,7 @@ MISTAKES = {
     ],
     "tool-loop": [
         ('"content": results}', '"content": results[:1]}', "has no tool_result"),
+        ("range(10)", "range(999)", "past ten rounds"),
         ("result.is_error", "False", "Set `is_error`"),
         ("messages.append(reply.to_param())", "", "has no tool_use"),
     ],
@@ -370,7 +372,7 @@ MISTAKES = {
         ("/{doc_id}", "/{id}", "Mismatch between URI parameters"),
     ],
     "complete-ids": [
-        (" if doc_id.startswith(argument.value)", "", "do not match"),
+        (" if doc_id.startswith(argument.value)", "", "do not start"),
         ("argument.value", "argument.name", "should offer"),
     ],
     "read-resource": [
@@ -410,7 +412,7 @@ MISTAKES = {
         ("@mcp.prompt()", "@mcp.tool()", "picks from a menu"),
     ],
     "narrow-tools": [
-        ("read_only_hint=True", "", "read_only_hint=False"),
+        ("read_only_hint=True", "", "not marked as read-only"),
         ("tasks.remove(title)", "pass", "The list is"),
     ],
     "answer-elicitation": [

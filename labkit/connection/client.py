@@ -74,10 +74,9 @@ class Connection(HeldClient):
         call = Call(self.name, method, name, arguments or {}, secrets=self.wire.secrets)
         link, position = self.link, self.link.stderr_position()
         token = current_call.set(call)
-        failed = True
+        result: T | None = None
         try:
             result = await self._explaining(send, call, position)
-            failed = isinstance(result, types.CallToolResult) and result.is_error
             remember(result, call)
             return result
         except Exception as error:
@@ -87,8 +86,11 @@ class Connection(HeldClient):
             raise
         finally:
             current_call.reset(token)
+            failed = result is None or (
+                isinstance(result, types.CallToolResult) and result.is_error
+            )
             stderr = link.stderr(position) if failed and self.is_open else ""
-            if hidden := hidden_exception(method, stderr):
+            if hidden := hidden_exception(method, stderr, result is not None):
                 call.notes.append(hidden)
             call.notes += link.notes()
 

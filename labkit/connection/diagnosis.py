@@ -75,10 +75,11 @@ RULES = [
     (r"could not be reached", "Is the server running, and on that port?"),
 ]
 
-_PUBLIC_ERRORS = {
-    "tools/call": "ToolError (from mcp.server.mcpserver.exceptions)",
-    "resources/read": "ResourceNotFoundError (from mcp.server.mcpserver.exceptions)",
-    "prompts/get": "MCPError(-32602, text) (from mcp)",
+_PASS_A_REASON_ON = {
+    "tools/call": "raise ToolError (from mcp.server.mcpserver.exceptions)",
+    "low-level tools/call": "return a CallToolResult with is_error=True",
+    "resources/read": "raise ResourceNotFoundError (from mcp.server.mcpserver.exceptions)",
+    "prompts/get": "raise MCPError(-32602, text) (from mcp)",
 }
 
 
@@ -106,13 +107,16 @@ def explain(evidence: Evidence) -> str:
     return "\n".join(parts)
 
 
-def hidden_exception(method: str, stderr: str) -> str | None:
+def hidden_exception(method: str, stderr: str, has_result: bool) -> str | None:
     """The SDK keeps an unexpected exception from the client. It is on stderr, though."""
     crash = find_crash(stderr) if "Traceback" in stderr else None
-    if crash is None or method not in _PUBLIC_ERRORS:
+    if crash is None or method not in _PASS_A_REASON_ON:
         return None
+    reader = "The model" if method == "tools/call" else "The client"
+    if method == "tools/call" and not has_result:  # MCPServer would have made a result of it
+        method = "low-level tools/call"
     return (
-        "The client, and so the model, gets only the text above. The server's stderr has the "
-        f"hidden exception:\n{textwrap.indent(cut(str(crash), 1500), '  ')}\n"
-        f"To pass a reason on, raise {_PUBLIC_ERRORS[method]}."
+        f"{reader} gets only the text above. The server's stderr has the hidden exception:\n"
+        f"{textwrap.indent(cut(str(crash), 1500), '  ')}\n"
+        f"To pass a reason on, {_PASS_A_REASON_ON[method]}."
     )

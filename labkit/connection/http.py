@@ -7,10 +7,11 @@ import httpx2
 from mcp.client.streamable_http import streamable_http_client
 
 from labkit.connection.diagnosis import Evidence
-from labkit.connection.link import MAX_MESSAGE_BYTES, Link
+from labkit.connection.link import MAX_MESSAGE_BYTES, Link, Streams
 from labkit.connection.messages import hide
-from labkit.connection.tap import Streams
+from labkit.connection.tap import tapped
 from labkit.connection.targets import Url
+from labkit.connection.wire import Wire
 
 
 class HttpLink(Link):
@@ -19,7 +20,7 @@ class HttpLink(Link):
         self._refusal = ""
 
     @asynccontextmanager
-    async def open(self) -> AsyncIterator[Streams]:
+    async def open(self, wire: Wire) -> AsyncIterator[Streams]:
         async with (
             httpx2.AsyncClient(
                 headers=dict(self._target.headers),
@@ -33,7 +34,7 @@ class HttpLink(Link):
                 keep_open_on_network_error=True,
             ) as streams,
         ):
-            yield streams
+            yield tapped(streams, wire)
 
     async def _note_status(self, response: httpx2.Response) -> None:
         if response.request.method == "POST":

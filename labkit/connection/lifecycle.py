@@ -18,7 +18,6 @@ from labkit.connection.http import HttpLink
 from labkit.connection.link import Link
 from labkit.connection.questions import Questions
 from labkit.connection.stdio import StdioLink
-from labkit.connection.tap import tapped
 from labkit.connection.targets import Program, Target, Url
 from labkit.connection.wire import Wire
 
@@ -103,7 +102,7 @@ class HeldClient(Client):
         self.link = StdioLink(target) if isinstance(target, Program) else HttpLink(target)
         self.wire.forget_requests()
         self._entered = False  # the SDK allows each client a single use
-        Client.__init__(self, tapped(self.link.open(), self.wire), **self._options)
+        Client.__init__(self, self.link.open(self.wire), **self._options)
         ready: asyncio.Future[None] = self.loop.create_future()
         self._closing = asyncio.Event()
         self._owner = self.loop.create_task(self._hold(ready), context=contextvars.Context())

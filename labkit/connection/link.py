@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractAsyncContextManager
+from typing import Any
 
 from labkit.connection.diagnosis import Evidence
-from labkit.connection.tap import Streams
+from labkit.connection.wire import Wire
 
+Streams = tuple[Any, Any]  # the SDK keeps its stream types in a private module
 MAX_MESSAGE_BYTES = 64_000_000
 
 
@@ -13,8 +15,8 @@ class Link(ABC):
     """One life of one transport. A restart makes a new link."""
 
     @abstractmethod
-    def open(self) -> AbstractAsyncContextManager[Streams]:
-        """The transport itself, as `mcp.Client` takes it."""
+    def open(self, wire: Wire) -> AbstractAsyncContextManager[Streams]:
+        """The transport itself, as `mcp.Client` takes it. It logs each message to `wire`."""
 
     @abstractmethod
     async def why_not_started(self, error: BaseException | None, seconds: float) -> Evidence:

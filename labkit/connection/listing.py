@@ -76,6 +76,11 @@ async def subscribe_to_changes(client: Client) -> None:
     """Until cancelled, have list changes sent. Servers of the older era send them unasked."""
     ended = (ListenNotSupportedError, SubscriptionLost, MCPError, ServerError, TimeoutError)
     with contextlib.suppress(*ended):
+        offered = client.server_capabilities
+        if not any(
+            o and o.list_changed for o in (offered.tools, offered.prompts, offered.resources)
+        ):
+            return
         async with client.listen(
             tools_list_changed=True, prompts_list_changed=True, resources_list_changed=True
         ) as changes:

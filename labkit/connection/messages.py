@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from mcp import types
+
 Sender = Literal["client", "server"]
 Kind = Literal["request", "notification", "result", "error"]
 
@@ -30,6 +32,10 @@ class WireMessage:
         direction = "client → server" if self.sender == "client" else "server → client"
         with_id = "" if self.id is None else f" (id {self.id})"
         return f"{direction}: {self.method} {self.kind}{with_id}"
+
+
+def encode(message: types.JSONRPCMessage) -> str:
+    return message.model_dump_json(by_alias=True, exclude_unset=True)
 
 
 def hide(text: str, secrets: list[str]) -> str:

@@ -1,44 +1,27 @@
 """The stdio transport. The SDK has one, but it keeps the exit code and stray output to itself."""
 
 import asyncio
-import concurrent.futures
 import contextlib
 import io
 import re
 import threading
 import time
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 from typing import cast
 
-import anyio
-from anyio.abc import ObjectSendStream
 from mcp import types
-from mcp.shared.message import SessionMessage
 
 from labkit.connection.diagnosis import HTTP_SERVER_LOG, STDOUT_RULE, Evidence
 from labkit.connection.errors import ServerError
 from labkit.connection.launcher import launch
-from labkit.connection.link import MAX_MESSAGE_BYTES, Link
-from labkit.connection.process import ServerProcess
+from labkit.connection.link import MAX_MESSAGE_BYTES, Link, Streams
+from labkit.connection.pipes import Received, Stdin, Stdout
 from labkit.connection.sources import Sources
-from labkit.connection.tap import Streams
 from labkit.connection.targets import Program
+from labkit.connection.wire import Wire
 
 # Up to the line's end, or up to a message that print(end="") has glued the text to.
 _STRAY = re.compile(rb'\s+|.+?(?:\n|(?=\{"jsonrpc")|\Z)')
-
-
-@dataclass
-class _Stdin(ObjectSendStream[SessionMessage]):
-    process: ServerProcess
-
-    async def send(self, item: SessionMessage) -> None:
-        line = item.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n"
-        self.process.write(line.encode("utf-8"))
-
-    async def aclose(self) -> None:
-        """Stopping the process closes its stdin."""
 
 
 class StdioLink(Link):
@@ -55,29 +38,22 @@ class StdioLink(Link):
             raise ServerError(f"Cannot start {program.argv[0]}: {error}") from None
 
     @contextlib.asynccontextmanager
-    async def open(self) -> AsyncIterator[Streams]:
-        inbox, incoming = anyio.create_memory_object_stream[SessionMessage](16)
-        loop = asyncio.get_running_loop()
-        threading.Thread(target=self._forward, args=(inbox, loop), daemon=True).start()
+    async def open(self, wire: Wire) -> AsyncIterator[Streams]:
+        incoming = Stdout(wire)
+        threading.Thread(target=self._read_stdout, args=[incoming], daemon=True).start()
         try:
-            with inbox, incoming:
-                yield incoming, _Stdin(self.process)
+            async with incoming:
+                yield incoming, Stdin(self.process, wire)
         finally:
             await asyncio.to_thread(self.process.stop)
 
-    def _forward(
-        self, inbox: ObjectSendStream[SessionMessage], loop: asyncio.AbstractEventLoop
-    ) -> None:
-        """Pass messages from stdout to the event loop, waiting while the loop is behind."""
-        gone = (anyio.ClosedResourceError, anyio.BrokenResourceError, RuntimeError)
-        stdout = cast(io.BufferedReader, self.process.stdout)
-        with stdout, contextlib.suppress(*gone, concurrent.futures.CancelledError):
-            while message := self._next_message(stdout):
-                asyncio.run_coroutine_threadsafe(inbox.send(message), loop).result()
-            if not loop.is_closed():
-                asyncio.run_coroutine_threadsafe(inbox.aclose(), loop)
+    def _read_stdout(self, incoming: Stdout) -> None:
+        with cast(io.BufferedReader, self.process.stdout) as stdout:
+            while received := self._next_message(stdout):
+                incoming.put(received)
+        incoming.put(None)
 
-    def _next_message(self, stdout: io.BufferedReader) -> SessionMessage | None:
+    def _next_message(self, stdout: io.BufferedReader) -> Received | None:
         while waiting := stdout.peek(1):
             # Stray text may never get a line end, so it is taken as it comes.
             if not waiting.startswith(b"{") and (stray := _STRAY.match(waiting)):
@@ -88,8 +64,8 @@ class StdioLink(Link):
                     self._too_large = True
                     return None
                 with contextlib.suppress(ValueError):
-                    adapter = types.jsonrpc_message_adapter
-                    return SessionMessage(adapter.validate_json(line, by_name=False))
+                    text = line.decode("utf-8", "replace")
+                    return types.jsonrpc_message_adapter.validate_json(text, by_name=False), text
             self._stray = (self._stray + line[:300]).lstrip()[:300]
         return None
 

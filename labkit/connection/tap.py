@@ -1,16 +1,13 @@
-"""Wraps a transport's two streams, so that the wire log sees what passes through them."""
+"""Wraps the two streams of an SDK transport, so that the wire log sees what passes through them."""
 
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
 
 from anyio.abc import ObjectReceiveStream, ObjectSendStream
 from mcp.shared.message import SessionMessage
 
+from labkit.connection.link import Streams
+from labkit.connection.messages import encode
 from labkit.connection.wire import Wire
-
-Streams = tuple[Any, Any]  # the SDK keeps its stream types in a private module
 
 
 @dataclass
@@ -21,7 +18,7 @@ class _Incoming(ObjectReceiveStream[SessionMessage | Exception]):
     async def receive(self) -> SessionMessage | Exception:
         item = await self.stream.receive()
         if isinstance(item, SessionMessage):
-            self.wire.record("server", item.message)
+            self.wire.record("server", item.message, encode(item.message))
         return item
 
     async def aclose(self) -> None:
@@ -34,16 +31,12 @@ class _Outgoing(ObjectSendStream[SessionMessage]):
     wire: Wire
 
     async def send(self, item: SessionMessage) -> None:
-        self.wire.record("client", item.message)
+        self.wire.record("client", item.message, encode(item.message))
         await self.stream.send(item)
 
     async def aclose(self) -> None:
         await self.stream.aclose()
 
 
-@asynccontextmanager
-async def tapped(
-    transport: AbstractAsyncContextManager[Streams], wire: Wire
-) -> AsyncIterator[Streams]:
-    async with transport as (incoming, outgoing):
-        yield _Incoming(incoming, wire), _Outgoing(outgoing, wire)
+def tapped(streams: Streams, wire: Wire) -> Streams:
+    return _Incoming(streams[0], wire), _Outgoing(streams[1], wire)

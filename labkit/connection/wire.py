@@ -35,14 +35,14 @@ class Wire:
         self._characters = 0
         self._waiting: dict[tuple[Sender, object], tuple[WireMessage, Call | None]] = {}
 
-    def record(self, sender: Sender, message: types.JSONRPCMessage) -> None:
+    def record(self, sender: Sender, message: types.JSONRPCMessage, text: str) -> None:
         entry = WireMessage(
             number=self.count + 1,
             sender=sender,
             kind=_KINDS[type(message)],
             method=message.__dict__.get("method", ""),
             id=message.__dict__.get("id"),
-            text=hide(message.model_dump_json(by_alias=True, exclude_unset=True), self.secrets),
+            text=hide(text, self.secrets),
             time=time.time(),
         )
         call = self._pair(entry, message)

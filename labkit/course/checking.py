@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import inspect
 import os
 import traceback
 import warnings
@@ -21,6 +22,7 @@ from labkit.text import cut, printable
 
 TIME_LIMIT = 20.0
 Status = Literal["passed", "failed", "crashed", "not attempted"]
+_AWAIT_ADVICE = ". Is an `await` missing? To use the result at once, write `(await call()).field`."
 _LABKIT = str(Path(paths.__file__).parent)
 
 
@@ -112,7 +114,9 @@ def _judge(error: BaseException) -> tuple[Status, str]:
     match getattr(error, "body", None):
         case {"error": {"type": "invalid_request_error", "message": str(reason)}}:
             return "failed", f"The model rejected the request that your code sent: {reason}"
-    advice = " Is an `await` missing?" if "coroutine" in str(error) else ""
+    if inspect.iscoroutine(unawaited := getattr(error, "obj", None)):
+        unawaited.close()  # or Python would warn about it under some later cell
+    advice = _AWAIT_ADVICE if "coroutine" in str(error) else ""
     return "crashed", f"It raised {type(error).__name__}: {error}{advice}{_where(frames)}"
 
 

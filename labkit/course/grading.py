@@ -11,7 +11,7 @@ from labkit import paths
 from labkit.course import progress, quiz
 from labkit.course.catalogue import exercises, lessons
 from labkit.course.kernels import run_cells
-from labkit.course.workspace import cells_of
+from labkit.course.workspace import cells_of, is_untouched
 
 _NOT_COPIED = {".env", ".git", ".venv", "venv", "node_modules", "progress", "__pycache__"}
 
@@ -45,6 +45,8 @@ def grade(folder: Path, seconds: float, say: Callable[[str], None]) -> Grade:
             result.problems.append(f"could not be copied: {error}")
             return result
         for notebook in present:
+            if is_untouched(folder, notebook):
+                continue
             say(f"  {notebook}")
             if problem := _rerun(copy / notebook, seconds):
                 result.problems.append(f"{notebook}: {problem}")

@@ -20,7 +20,7 @@ def save_cell(path: Path, source: str) -> str:
     record = path.parent / paths.STATE / "saved" / f"{path.name}.sha256"
     last_saved = record.read_bytes() if record.is_file() else None
     on_disk = path.read_bytes() if path.exists() else None
-    report = f"Saved {path.name}."
+    report = f"Saved {path.as_posix()}."
     if on_disk is not None and _digest(on_disk) not in (last_saved, _digest(new)):
         if _digest(new) == last_saved:
             return (

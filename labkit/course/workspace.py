@@ -80,6 +80,12 @@ def fingerprint(notebook: Path) -> str | None:
     return hashlib.sha256(json.dumps(written).encode("ascii")).hexdigest()
 
 
+def is_untouched(folder: Path, name: str) -> bool:
+    """Whether a lesson is as it was handed out, with no file that an editor could have changed."""
+    is_same = fingerprint(folder / name) == fingerprint(paths.NOTEBOOKS / name)
+    return is_same and not _files_saved_by(folder / name)
+
+
 def _files_saved_by(notebook: Path) -> list[Path]:
     first_lines = (source.partition("\n")[0] for _, source in cells_of(notebook) or [])
     names = {line.split(maxsplit=1)[-1] for line in first_lines if line.startswith("%%savefile ")}

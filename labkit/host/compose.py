@@ -65,14 +65,16 @@ class Composer:
         mentions = find_mentions(text, documents)
         if len(mentions.documents) > MAX_ATTACHMENTS:
             raise NotSent(f"A message can mention at most {MAX_ATTACHMENTS} documents.")
-        for typed, meant in mentions.misspelt.items():
-            self.warn(f"There is no document @{typed}, so it went as text. Did you mean @{meant}?")
+        for typed, meant in mentions.unknown.items():
+            guess = f" Did you mean @{meant}?" if meant else ""
+            self.warn(f"There is no document @{typed}, so it went as text.{guess}")
         blocks = []
         for document in mentions.documents:
             server = self._catalog.server_of(document.client)
             request = document.client.read_resource(document.uri)
             result = await self._fetch("resource", server, document.name, request)
-            blocks += Converter(document.name, self.warn).document(document.name, result.contents)
+            converter = Converter(document.name, self.warn)
+            blocks += converter.document(document.name, result.contents)
         return blocks
 
     async def _fetch(

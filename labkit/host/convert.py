@@ -1,6 +1,7 @@
 """From MCP's shapes to those of Claude's Messages API."""
 
 import base64
+import contextlib
 import html
 import json
 import re
@@ -35,6 +36,14 @@ def tool_definition(tool: types.Tool, name: str) -> Json:
     return {"name": name, "description": description, "input_schema": schema | {"type": "object"}}
 
 
+def text_in_blob(blob: str, mime_type: str | None) -> str | None:
+    """Some servers send text as a blob."""
+    with contextlib.suppress(ValueError):
+        if (mime_type or "").startswith("text/"):
+            return base64.b64decode(blob).decode("utf-8")
+    return None
+
+
 def error_result(tool_use_id: str, text: str) -> Json:
     return {"type": "tool_result", "tool_use_id": tool_use_id, "content": text, "is_error": True}
 
@@ -65,8 +74,8 @@ class Converter:
         for item in contents:
             if isinstance(item, types.TextResourceContents):
                 texts.append(item.text)
-            elif (item.mime_type or "").startswith("text/"):
-                texts.append(base64.b64decode(item.blob).decode("utf-8", "replace"))
+            elif (text := text_in_blob(item.blob, item.mime_type)) is not None:
+                texts.append(text)
             else:
                 others += self._binary(item.blob, item.mime_type)
         body = _WRAPPER_TAG.sub("&lt;", self._fit("\n".join(texts)))

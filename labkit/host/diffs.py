@@ -13,7 +13,7 @@ _MAX_LINES = 2_000  # comparing takes time that grows with the square of this
 
 
 async def snapshot(document: Document) -> str | None:
-    with contextlib.suppress(MCPError, ServerError):
+    with contextlib.suppress(MCPError, ServerError, ValueError):
         contents = (await document.client.read_resource(document.uri)).contents
         return "\n".join(c.text for c in contents if isinstance(c, types.TextResourceContents))
     return None

@@ -21,7 +21,7 @@ _MOST_SUGGESTIONS = 5  # each one compares against every name
 @dataclass
 class Mentions:
     documents: list[Document] = field(default_factory=list)
-    misspelt: dict[str, str] = field(default_factory=dict)  # what was typed, and what was meant
+    unknown: dict[str, str | None] = field(default_factory=dict)  # and what may have been meant
 
 
 def words_after_at(text: str) -> list[str]:
@@ -50,5 +50,11 @@ def find_mentions(text: str, documents: Documents) -> Mentions:
                 found[by_uri.name] = by_uri
             else:
                 unknown.append((_FILE_NAME.match(word[0]) or word)[0])
-    guesses = {word: closest(word, documents.by_name) for word in unknown[:_MOST_SUGGESTIONS]}
-    return Mentions(list(found.values()), {word: name for word, name in guesses.items() if name})
+    mentions = Mentions(list(found.values()))
+    for typed in unknown[:_MOST_SUGGESTIONS]:
+        # "@mcp.tool" is just text. What resembles a name, or ends as one does, was meant as one.
+        _, dot, ending = typed.rpartition(".")
+        guess = closest(typed, documents.by_name)
+        if guess or (dot and any(name.endswith(dot + ending) for name in documents.by_name)):
+            mentions.unknown[typed] = guess
+    return mentions

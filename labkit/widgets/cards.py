@@ -10,7 +10,17 @@ from labkit.connection.messages import WireMessage, hide
 from labkit.text import cut, plural, printable
 from labkit.widgets import markup
 from labkit.widgets.content import Part, parts_of
-from labkit.widgets.markup import MAX_SHOWN, as_json, badge, escape, fold, muted, note, pre
+from labkit.widgets.markup import (
+    MAX_SHOWN,
+    as_json,
+    badge,
+    escape,
+    fold,
+    muted,
+    note,
+    pre,
+    shortened,
+)
 
 SAVED_ROOM = 90_000  # bytes of content on a card that is saved with its notebook
 LIVE_ROOM = 8_000_000  # and on one in a widget, which is not
@@ -52,21 +62,9 @@ def card_text(outcome: object, call: Call) -> str:
 
 
 def wire_message(message: WireMessage, limit: int = 4_000) -> str:
-    return (
-        f"<div>{muted(repr(message))}</div>{pre(as_json(_shortened(message.json, limit)), limit)}"
-    )
-
-
-def _shortened(value: object, limit: int) -> object:
-    """Long strings and lists are cut first, so that the message's shape stays in view."""
-    match value:
-        case str() if len(value) > limit // 4:
-            return f"{value[: limit // 4]}... [cut from {len(value):,} characters]"
-        case list():
-            return [_shortened(item, limit) for item in value[:limit]]
-        case dict():
-            return {key: _shortened(item, limit) for key, item in value.items()}
-    return value
+    is_huge = len(message.text) > 1_000_000  # not worth parsing for the little that is shown
+    text = message.text if is_huge else as_json(shortened(message.json, limit // 4))
+    return f"<div>{muted(repr(message))}</div>{pre(text, limit)}"
 
 
 def _arguments(call: Call) -> str:

@@ -1,6 +1,5 @@
 """The inside of a card: each kind of content, as HTML and as plain text."""
 
-import base64
 import contextlib
 import json
 import re
@@ -9,8 +8,9 @@ from typing import NamedTuple
 
 from mcp import types
 
+from labkit.host.convert import text_in_blob
 from labkit.text import cut, plural
-from labkit.widgets.markup import MAX_SHOWN, as_json, escape, fold, muted, pre
+from labkit.widgets.markup import MAX_SHOWN, as_json, escape, fold, muted, pre, shortened
 
 _MEDIA_TYPE = re.compile(r"image/(png|jpeg|gif|webp)|audio/[\w.+-]+", re.ASCII)
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
@@ -27,7 +27,7 @@ def parts_of(result: object, media_room: int) -> Iterator[Part]:
         case types.CallToolResult():
             yield from (_block(item, media_room) for item in result.content)
             if result.structured_content is not None:
-                text = cut(as_json(result.structured_content), MAX_SHOWN)
+                text = cut(as_json(shortened(result.structured_content, MAX_SHOWN // 2)), MAX_SHOWN)
                 shown = fold("Structured content", pre(text, len(text)))
                 yield Part(shown, "") if result.content else _text(text)
         case types.ReadResourceResult():
@@ -89,9 +89,8 @@ def _binary(data: str, mime_type: str, room: int) -> Part:
     shown = ""
     if len(data) <= room and _BASE64.fullmatch(data):
         source = f"data:{mime_type};base64,{data}"
-        if mime_type.startswith("text/"):
-            with contextlib.suppress(ValueError):
-                shown = pre(base64.b64decode(data).decode("utf-8", "replace"))
+        if (text := text_in_blob(data, mime_type)) is not None:
+            shown = pre(text)
         elif _MEDIA_TYPE.fullmatch(mime_type) and mime_type.startswith("image"):
             shown = f'<img alt="An image from the server" src="{source}">'
         elif _MEDIA_TYPE.fullmatch(mime_type):

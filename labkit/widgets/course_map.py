@@ -20,14 +20,11 @@ class CourseMap(View):
         """The ids of the exercises that have passed."""
         return store.load(self._workspace).passed & exercises().keys()
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         earned = store.load(self._workspace)
         lines = [f"{len(self.passed)} of {len(exercises())} exercises passed.", *earned.problems]
         step = earned.next_step(len(quiz.questions()))
         return "\n".join(lines + ([f"Next: {step[1]} ({step[0]})"] if step else []))
-
-    def __repr__(self) -> str:
-        return "[The course map. Run this cell in JupyterLab to see your progress.]"
 
     def _build(self) -> list[Any]:
         feed = Feed("lk-map", lambda verb, key: None)

@@ -15,6 +15,20 @@ from labkit.widgets.markup import as_json, escape, pre
 from labkit.widgets.view import View, action_button, row
 
 _OUR_LANES = ["User", "Model", "Host"]
+# By sender, receiver and label. An empty label stands for any other.
+_MEANINGS = {
+    ("User", "Host", ""): "The user types a message.",
+    ("Host", "Server", "tools/list"): "The host's client asks the server which tools it has.",
+    ("Host", "Server", "tools/call"): "The host's client asks the server to run the tool.",
+    ("Host", "Server", ""): "The host's client sends this to the server.",
+    ("Server", "Host", "result"): "The server replies, with the id of the request.",
+    ("Server", "Host", ""): "The server sends this to the host's client.",
+    ("Host", "Model", ""): "The host sends the whole conversation so far, and the tools.",
+    ("Model", "Host", "tool_use"): "The model asks for a tool. Nothing has run yet.",
+    ("Model", "Host", ""): "The model replies, and asks for no tool.",
+    ("Host", "Host", ""): "The host decides whether this call may run, and may ask the user.",
+    ("Host", "User", ""): "The host shows the outcome.",
+}
 
 
 @dataclass
@@ -63,6 +77,11 @@ def _of_message(server: str, message: WireMessage) -> Arrow:
     return Arrow(sender, receiver, label, as_json(message.json))
 
 
+def _meaning(arrow: Arrow) -> str:
+    ends = arrow.sender.split()[0], arrow.receiver.split()[0]
+    return _MEANINGS.get((*ends, arrow.label)) or _MEANINGS[*ends, ""]
+
+
 def diagram_html(turn: Turn, upto: int | None = None) -> str:
     """Every arrow, or the first `upto` with the last one open."""
     arrows = list(arrows_of(turn))
@@ -83,7 +102,7 @@ def diagram_html(turn: Turn, upto: int | None = None) -> str:
             f"<details{' open' * (number == upto)}>"
             f'<summary class="lk-arrow lk-{direction}" style="{place}">'
             f"<span>{number}. {escape(arrow.label)}</span>{spoken}</summary>"
-            f"{pre(arrow.payload)}</details>"
+            f'<div class="lk-meaning">{_meaning(arrow)}</div>{pre(arrow.payload)}</details>'
         )
     heads = "".join(f"<b>{escape(lane)}</b>" for lane in lanes)
     return (

@@ -92,6 +92,7 @@ class Inspector(View):
             if name or self._is_whole
         }
         self._header, self._problem = w.HTML(), w.HTML()
+        self._unused_tabs: Any = None
         self._is_stale = False
         self._reloading: concurrent.futures.Future[object] | None = None
         self._subscription: concurrent.futures.Future[object] | None = None
@@ -110,6 +111,9 @@ class Inspector(View):
         self._header.value, self._problem.value = f"<b>{escape(client.name)}</b> {about}", ""
         for section in self.sections.values():
             await section.load()
+        filled = [f"{name.capitalize()}s" for name, s in self.sections.items() if s.items]
+        if self._unused_tabs and filled:  # start where there is something to see
+            self._unused_tabs.value, self._unused_tabs = filled[0], None
         if not self._subscription or self._subscription.done():
             self._subscription = spawn(client.loop, listing.subscribe_to_changes(client))
 
@@ -130,7 +134,7 @@ class Inspector(View):
             return [*top, *pages.values()]
         self.wire = WireView(self._client)
         pages["Wire"] = self.wire.widget
-        tabs = w.ToggleButtons(options=list(pages), _dom_classes=["lk-tabs"])
+        tabs = self._unused_tabs = w.ToggleButtons(options=list(pages), _dom_classes=["lk-tabs"])
 
         def show_page(change: object = None) -> None:
             for title, page in pages.items():

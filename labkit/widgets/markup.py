@@ -51,6 +51,19 @@ def as_json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False, default=repr)
 
 
+def shortened(value: object, limit: int) -> object:
+    """JSON data with its long strings and lists cut, so that its shape stays in view."""
+    match value:
+        case str() if len(value) > limit:
+            return f"{value[:limit]}... [cut from {len(value):,} characters]"
+        case list():
+            more = [f"[cut from {len(value):,} items]"] if len(value) > limit else []
+            return [shortened(item, limit) for item in value[:limit]] + more
+        case dict():
+            return {key: shortened(item, limit) for key, item in value.items()}
+    return value
+
+
 def muted(text: object) -> str:
     return f'<span class="lk-muted">{escape(text)}</span>'
 

@@ -41,7 +41,9 @@ class Panel:
         self.result = w.HTML()
         self.status = w.HTML()
         self._run = action_button("Run", self._start, primary=True)
-        self._cancel = action_button("Cancel", lambda: self._running and self._running.cancel())
+        self._cancel = action_button(
+            "Cancel the call", lambda: self._running and self._running.cancel()
+        )
         set_visible(self._cancel, False)
         set_visible(self.form.use_raw, not isinstance(item, types.Resource))
         title = f"{badge(primitive)} <code>{escape(name_of(item))}</code>"

@@ -98,9 +98,15 @@ def _row(first: WireMessage, reply: WireMessage | None) -> str:
     subject = cut(str(params.get("name") or params.get("uri") or ""), 100)
     ending: str = "no reply yet" if first.kind == "request" else first.kind
     if reply:
-        failed = '"isError":true' in reply.text and reply.json.get("result", {}).get("isError")
-        ending = (
-            f"{'tool error' if failed else reply.kind} in {(reply.seconds or 0) * 1000:,.1f} ms"
-        )
+        ending = f"{_kind_of(reply)} in {(reply.seconds or 0) * 1000:,.1f} ms"
+    elif first.method == "subscriptions/listen":
+        ending = "stays open, for news of changes"
     summary = f"{muted(direction)} <code>{escape(cut(first.method, 100))}</code> {escape(subject)}"
     return lazy_fold(f"{summary} {muted(ending)}", f"open:{first.number}")
+
+
+def _kind_of(reply: WireMessage) -> str:
+    result = reply.json.get("result", {}) if len(reply.text) < _MAX_OPENED else {}
+    if result.get("resultType") == "input_required":
+        return "input_required"
+    return "tool error" if result.get("isError") else reply.kind

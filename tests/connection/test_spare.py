@@ -60,13 +60,12 @@ async def test_a_quick_edit_to_a_module_beside_the_server_is_seen(connect):
 
 
 async def test_there_is_one_spare_at_most():
-    await spare_pid()
+    def running():
+        return {child.pid for child in psutil.Process().children() if is_running(child.pid)}
+
+    spare = await spare_pid()
+    others = running() - {spare}
     for _ in range(3):
         launcher.launch(resolve("empty.py")).stop()
     await asyncio.sleep(0.5)
-    await eventually(lambda: len(launcher_children()) == 1)
-
-
-def launcher_children():
-    children = psutil.Process().children()
-    return [child for child in children if is_running(child.pid) and "--warm" in child.cmdline()]
+    await eventually(lambda: launcher._spare and running() - others == {launcher._spare[0].pid})

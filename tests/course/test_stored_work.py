@@ -108,7 +108,7 @@ def test_reset_keeps_the_notebook_and_the_files_that_it_saved():
 
 def test_a_cell_never_destroys_an_edit_made_in_an_editor():
     file = HOME / "server.py"
-    assert save_cell(file, "one") == save_cell(file, "two") == "Saved server.py."
+    assert save_cell(file, "one") == save_cell(file, "two") == "Saved my 課程/server.py."
     write(file, "edited 好")
     assert save_cell(file, "two").startswith("Kept server.py")
     assert file.read_text("utf-8") == "edited 好"

@@ -125,3 +125,10 @@ async def test_it_rejects_what_the_api_rejects(fields, expected):
         await labkit.model().client.messages.create(
             **{"model": "practice", "max_tokens": 99, "messages": [HI], **fields}
         )
+
+
+async def test_a_documents_own_name_does_not_narrow_the_answer(documents):
+    chat = labkit.Chat(documents, allow="all")
+    await chat.send("/format report.pdf")
+    assert "78 percent" in (await chat.send("Show @report.pdf")).text
+    assert "no document @zzz.md" in repr(await chat.send("What is in @zzz.md?"))

@@ -17,6 +17,9 @@ TEXTS = {
     "會議 記錄.md": ("冷卻塔的風扇軸承過熱，請在下週更換。", "big5"),
     "sub/dir/gbk.csv": ("名称,数量\n风扇轴承,2\n地脚螺栓,12", "gbk"),
     "1252.txt": ("The café’s façade costs €20 – naïve.", "cp1252"),
+    "numbers.csv": ("名稱,數量\n" + "1,2\n" * 99, "big5"),
+    "late.txt": ("plain text\n" * 30_000 + "风扇轴承过热，请在下周更换。", "gbk"),
+    "short.txt": ("Price: €20", "cp1252"),
     "empty.md": ("", "utf-8"),
 }
 

@@ -24,13 +24,15 @@ def from_source(request: str, source: str, text: str) -> str:
     if _SUMMARY.search(request):
         opening = " ".join(language.sentences(text)[:2])
         return f"I cannot summarize, but {source} begins:\n\n{quote(opening)}"
-    best = best_sentences(request, [text])
+    best = best_sentences(request, [text], ignoring=source)
     return f"From {source}:\n\n{quote(' '.join(best) or text)}"
 
 
-def best_sentences(request: str, texts: list[str]) -> list[str]:
+def best_sentences(request: str, texts: list[str], ignoring: str = "") -> list[str]:
     """The statements that share the most key words with the request."""
-    wanted = language.meanings(language.bare(request)) - language.VAGUE
+    wanted = (
+        language.meanings(language.bare(request)) - language.VAGUE - language.meanings(ignoring)
+    )
     statements = [s for text in texts for s in language.sentences(text) if s[-1] not in "?？"]
     scores = {sentence: len(wanted & language.meanings(sentence)) for sentence in statements}
     top = max(scores.values(), default=0)

@@ -98,7 +98,11 @@ def _recall(now: Situation) -> Response | None:
     if _STATEMENT.match(now.request):
         return "Noted. I can quote that for as long as it is in the messages that I am sent.", []
     is_question = now.request.endswith(("?", "？")) and not language.file_names(now.request)
-    if is_question and (found := answers.best_sentences(now.request, now.earlier)):
+    if (
+        is_question
+        and "@" not in now.request
+        and (found := answers.best_sentences(now.request, now.earlier))
+    ):
         return f"The closest that I was told earlier is:\n\n{answers.quote(' '.join(found))}", []
     return None
 

@@ -41,6 +41,8 @@ def validate(body: Json) -> None:
     _need(body["messages"], "messages: at least one message is required")
     for index, message in enumerate(body["messages"]):
         where = f"messages.{index}"
+        is_reply = isinstance(message, dict) and "usage" in message
+        _need(not is_reply, f"{where}: this is a whole reply. Send its to_param()")
         _fields(message, where, {"role": str}, ("role", "content"))
         role = message["role"]
         _need(role != "system" or index, f"{where}.role: a first system prompt goes in system=")

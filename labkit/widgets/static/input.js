@@ -84,6 +84,13 @@ function render({ model, el, signal }) {
     else if (key === "Enter") send();
   }
 
+  // A server that is slow to complete must not keep a message from being sent.
+  function hold(key) {
+    const typed = asked;
+    heldKey = key;
+    setTimeout(() => heldKey && receive({ typed, items: [] }), 3000);
+  }
+
   function onKey(event) {
     // During composition these keys belong to the input method. Safari reports only the 229.
     if (event.isComposing || event.keyCode === 229) return;
@@ -94,7 +101,7 @@ function render({ model, el, signal }) {
       document.execCommand("insertLineBreak");
     } else if (!shiftKey && (key === "Enter" || (key === "Tab" && offering))) {
       if (asked === null) confirm(key);
-      else heldKey = key;
+      else hold(key);
     } else if (!list.hidden && (key === "ArrowDown" || key === "ArrowUp")) {
       select(selected + (key === "ArrowDown" ? 1 : -1));
     } else if (key === "Escape" && offering) {

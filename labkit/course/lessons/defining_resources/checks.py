@@ -26,11 +26,11 @@ async def complete_ids(trial: Trial, file: Path) -> None:
     """A host can now offer the ids while the user types."""
     client = await trial.start(file)
     ids, ref = _ids(file), types.ResourceTemplateReference(uri="docs://sizes/{doc_id}")
-    for typed in ["", *(doc_id[:3] for doc_id in ids), word()]:
+    for typed in ["", *(doc_id[:3] for doc_id in ids), ids[0][1:], word()]:
         trial.tried = f"Asked your server to complete {brief(typed)}."
         request = client.complete(ref, {"name": "doc_id", "value": typed})
         got = expect_result(await outcome_of(request)).completion.values
         expected = [doc_id for doc_id in ids if doc_id.startswith(typed)]
         expect(set(expected) <= set(got), f"It offered {got}, but should offer {expected}.")
-        strays = [value for value in got if typed.lower() not in value.lower()]
-        expect(not strays, f"It offered {strays}, which do not match what was typed.")
+        strays = [value for value in got if not value.lower().startswith(typed.lower())]
+        expect(not strays, f"It offered {strays}, which do not start with that.")

@@ -1,3 +1,4 @@
+import contextlib
 import sys
 from typing import Any
 
@@ -89,3 +90,10 @@ async def tool_loop(trial: Trial, run_loop: Any) -> None:
     await ask(f"Rewrite {first} as Markdown.", "a read, and then an edit")
     text = text_of(await client.call_tool("read_doc_contents", {"doc_id": first}))
     expect(text != docs[first], "The edit never ran. Go on until the model stops asking for tools.")
+
+    model, requests = recording_model(never_satisfied=True)
+    trial.tried = "Ran your loop with a model that never stops asking for tools."
+    question = {"role": "user", "content": f"What is in {second}?"}
+    with contextlib.suppress(Exception):  # raising an error is a fair way to give up
+        await trial.call(run_loop, model, client, tools, [question])
+    expect(len(requests) <= 12, "It went on past ten rounds, and each one would cost money.")

@@ -8,7 +8,7 @@ from labkit.course.trial import Trial, brief, expect, word
 from labkit.host.documents import fold
 
 _MUST_FOLLOW = [
-    ("D", "B", "The host cannot send a question that it has not been asked."),
+    ("D", "F", "What sets the whole thing off?"),
     ("F", "B", "Where does the host get the tools that it offers?"),
     ("B", "G", "The model can ask only for a tool that it has been offered."),
     ("G", "A", "Who decides which tool is called?"),

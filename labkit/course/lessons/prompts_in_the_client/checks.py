@@ -76,7 +76,10 @@ async def chatbot(trial: Trial, main: Path) -> None:
     lines += [f"/format {unknown}", f"/format {doc_id}"]
     trial.tried = f"Ran {main.name} and typed these lines: {lines}."
     output = await asyncio.to_thread(_run, main, lines)
-    expect("`read_doc_contents`" in output, f"The model never used a tool: {brief(output)}")
+    expect(
+        "`read_doc_contents`" in output,
+        "The first line got no tool call. Is its answer printed, and was nothing attached to it?",
+    )
     expect(f"From {doc_id}:" in output, "The @ mention attached nothing.")
     expect(refusal in output, "The / command never reached the server's prompt.")
 
@@ -95,5 +98,9 @@ def _run(main: Path, lines: list[str]) -> str:
         )
     except subprocess.TimeoutExpired:
         raise Wrong("It did not end when its input did.") from None
-    expect(ended.returncode == 0, f"It crashed:\n{find_crash(ended.stderr) or ended.stderr[-500:]}")
+    expect(
+        ended.returncode == 0,
+        f"It crashed:\n{find_crash(ended.stderr) or ended.stderr[-500:]}\n"
+        "If that line has passed a check before, look at what `to_messages` passes and returns.",
+    )
     return ended.stdout

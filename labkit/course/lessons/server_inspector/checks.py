@@ -1,20 +1,36 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from labkit.course.lessons.document_checks import check_editing, check_reading
-from labkit.course.trial import Trial, brief, expect, expect_success, word
+from labkit.connection.client import Connection
+from labkit.course.lessons.document_checks import check_editing, check_reading, find_documents
+from labkit.course.trial import Trial, Wrong, brief, expect, expect_success, word
 
 
 async def bug_hunt(trial: Trial, file: Path) -> None:
     """All three bugs are gone, and it took no model to find them."""
     client = await trial.start(file)
-    docs = await check_reading(trial, client, file)
+    docs = await find_documents(trial, client, file)
+    problems = []
+    for test in (
+        partial(check_reading, trial, client, file),
+        partial(_check_counting, trial, client, docs),
+        partial(check_editing, trial, client, docs),
+    ):
+        try:
+            await test()
+        except Wrong as wrong:
+            problems.append(f"{trial.tried} {wrong}")
+    trial.tried = f"{3 - len(problems)} of the 3 tools work."
+    expect(not problems, "".join(problems[:1]))
+
+
+async def _check_counting(trial: Trial, client: Connection, docs: dict[str, str]) -> None:
     await trial.tool(client, "count_words", ["doc_id"])
     for doc_id, text in docs.items():
         trial.tried = f"Called `count_words` for `{doc_id}`."
         got = expect_success(await client.call_tool("count_words", {"doc_id": doc_id}))
         expect(str(len(text.split())) in got, f"It says {brief(got)}, not {len(text.split())}.")
-    await check_editing(trial, client, docs)
 
 
 async def smoke_test(trial: Trial, edit_works: Any) -> None:

@@ -15,7 +15,7 @@ async def answer_elicitation(trial: Trial, callback: Any) -> None:
         return types.ElicitResult(action="cancel")
 
     client, _ = await trial.start_documents(elicitation_callback=note_question)
-    full: dict[str, str | None] = {word(): word(), word(): word()}
+    full: dict[str, str | None] = {word(): word(), word(): ""}
     for defaults, action in [(full, "accept"), (full | {word(): None}, "decline")]:
         await client.call_tool("survey", {"defaults": defaults})
         trial.tried = f"Gave your callback a server's form, whose defaults are `{defaults}`."

@@ -51,9 +51,8 @@ async def narrow_tools(trial: Trial, file: Path) -> None:
     expect("manage_tasks" not in names, "`manage_tasks` is still there for the model to pick.")
     for tool in (*changers, lister):
         claims = bool(tool.annotations and tool.annotations.read_only_hint)
-        expect(
-            claims == (tool is lister), f"`{tool.name}` has `read_only_hint={claims}`. Is that so?"
-        )
+        marked = f"is {'' if claims else 'not '}marked as read-only"
+        expect(claims == (tool is lister), f"`{tool.name}` {marked}. Does it change anything?")
     kept, gone = word(), word()
     trial.tried = f"Added `{kept}` and `{gone}`, deleted `{gone}`, and listed the tasks."
     for name, title in [("add_task", kept), ("add_task", gone), ("delete_task", gone)]:

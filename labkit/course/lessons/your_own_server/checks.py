@@ -1,5 +1,6 @@
 import contextlib
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,8 @@ async def config_entry(trial: Trial, make_entry: Any) -> None:
     words = [entry["command"], *entry["args"]]
     expect(all(isinstance(each, str) for each in words), "JSON has no `Path`. Use `str(...)`.")
     expect(os.path.isabs(words[0]), f"On the host's PATH, `{words[0]}` may be another program.")
+    is_resolved = words[0] != sys.executable and words[0] == os.path.realpath(sys.executable)
+    expect(not is_resolved, "Leave `sys.executable` as it is: resolved, it leaves its environment.")
     for each in words[1:]:
         is_relative = os.path.exists(each) and not os.path.isabs(each)
         expect(not is_relative, f"`{each}` is relative, and the host starts in another directory.")

@@ -1,4 +1,7 @@
+from typing import Annotated
+
 from mcp.server import MCPServer
+from pydantic import Field
 
 mcp = MCPServer("DocumentMCP")
 
@@ -10,7 +13,9 @@ docs = {
 
 
 @mcp.tool()
-def search_documents(query: str, limit: int = 2) -> list[str]:
+def search_documents(
+    query: Annotated[str, Field(description="The text to look for.")], limit: int = 2
+) -> list[str]:
     """Find the ids of the documents that contain some text, in any letter case."""
     ids = [doc_id for doc_id, text in docs.items() if query.lower() in text.lower()]
     return ids[:limit]  # finding nothing is an answer, not an error

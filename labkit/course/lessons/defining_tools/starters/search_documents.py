@@ -1,4 +1,7 @@
+from typing import Annotated
+
 from mcp.server import MCPServer
+from pydantic import Field
 
 mcp = MCPServer("DocumentMCP")
 

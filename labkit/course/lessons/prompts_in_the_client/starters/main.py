@@ -18,14 +18,14 @@ async def main():
     server = str(Path(__file__).with_name("mcp_server.py"))
     async with mcp_client.MCPClient(sys.executable, [server]) as client:
         tools = mcp_client.to_claude_tools(await client.list_tools())
-        print(f"Chatting with {model}. An empty line ends the chat.\n> ", end="", flush=True)
+        print(f"Chatting with {model}. An empty line ends the chat.\nYou: ", end="", flush=True)
         while text := sys.stdin.readline().strip():
             try:
                 messages += await to_messages(client.sdk, text)
                 print(await mcp_client.run_loop(model, client, tools, messages))
             except (ValueError, MCPError) as error:
                 print(error)
-            print("> ", end="", flush=True)
+            print("You: ", end="", flush=True)
 
 
 if __name__ == "__main__":
