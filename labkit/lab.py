@@ -43,8 +43,9 @@ def run_jupyterlab(workspace: Path, port: int | None, open_browser: bool) -> Non
         _put_first("PATH", str(Path(sys.executable).parent))  # for JupyterLab's terminals
         server = LabApp.initialize_server(argv=argv)
         server.answer_yes = True  # one Ctrl+C is enough
-        print(f"Open http://127.0.0.1:{server.port}{server.base_url}{page[1:]}?token={token}")
-        print("Ctrl+C stops JupyterLab.")
+        url = f"http://127.0.0.1:{server.port}{server.base_url}{page[1:]}?token={token}"
+        # Queued behind the opening of the port, so that the address works as soon as it shows.
+        server.io_loop.add_callback(print, f"Open {url}\nCtrl+C stops JupyterLab.")
         server.start()
 
 

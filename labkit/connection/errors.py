@@ -1,4 +1,4 @@
-"""The one error that a failed server raises."""
+"""Errors that explain themselves."""
 
 from labkit.text import printable
 

@@ -10,7 +10,7 @@ from labkit.connection.diagnosis import Evidence
 from labkit.connection.link import MAX_MESSAGE_BYTES, Link, Streams
 from labkit.connection.messages import hide
 from labkit.connection.tap import tapped
-from labkit.connection.targets import Url
+from labkit.connection.targets import Url, is_loopback
 from labkit.connection.wire import Wire
 
 
@@ -25,6 +25,7 @@ class HttpLink(Link):
             httpx2.AsyncClient(
                 headers=dict(self._target.headers),
                 timeout=httpx2.Timeout(10, read=None),  # each request has its own time-out
+                trust_env=not is_loopback(self._target.url),
                 event_hooks={"response": [self._note_status]},
             ) as http,
             streamable_http_client(

@@ -55,6 +55,11 @@ class Url:
 Target = Program | Url
 
 
+def is_loopback(url: str) -> bool:
+    """A proxy cannot reach this machine's own servers, and should not see what they are sent."""
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+
+
 def resolve(
     target: TargetLike,
     env: Mapping[str, str] | None = None,

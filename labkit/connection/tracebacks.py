@@ -56,7 +56,8 @@ def _rest(lines: list[str], number: int) -> str:
     for line in lines[number + 1 : number + 4]:
         if not line.strip() or line.startswith(("---", "Traceback")):
             break
-        rest += f"\n{line.rstrip()}"
+        # Where `rich` is installed, the SDK logs through it, which indents and wraps every line.
+        rest += f" {line.strip()}" if lines[number].startswith(" ") else f"\n{line.rstrip()}"
     return rest
 
 

@@ -27,12 +27,10 @@ def tool_definition(tool: types.Tool, name: str) -> Json:
     description = tool.description or ""
     if rules := {key: tool.input_schema[key] for key in _COMBINATORS if key in tool.input_schema}:
         description += f"\nThe arguments must also satisfy: {json.dumps(rules)}"
-        for branches in rules.values():
-            for branch in branches if isinstance(branches, list) else []:
-                if isinstance(branch, dict):
-                    schema["properties"] = branch.get("properties", {}) | schema.get(
-                        "properties", {}
-                    )
+        branches = [each for rule in rules.values() if isinstance(rule, list) for each in rule]
+        for branch in branches:
+            if isinstance(branch, dict):
+                schema["properties"] = branch.get("properties", {}) | schema.get("properties", {})
     return {"name": name, "description": description, "input_schema": schema | {"type": "object"}}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import anthropic
 import httpx2
 
+from labkit.connection.targets import is_loopback
 from labkit.host.free import practice_only
 from labkit.host.practice.api import Handler, handle
 from labkit.host.settings import PRACTICE, Settings, SettingsError, read_settings
@@ -93,8 +94,9 @@ def _client(settings: Settings) -> AsyncClient:
         custom = get("ANTHROPIC_CUSTOM_HEADERS", "").splitlines()
         omitted: dict[str, Any] = {line.split(":")[0].strip(): anthropic.omit for line in custom}
         url = settings.values["LABKIT_BASE_URL"].rstrip("/").removesuffix("/v1")
+        http = anthropic.DefaultAsyncHttpxClient(trust_env=not is_loopback(url))
         return anthropic.AsyncAnthropic(
-            api_key="placeholder", base_url=url, default_headers=omitted, **common
+            api_key="placeholder", base_url=url, default_headers=omitted, http_client=http, **common
         )
     return anthropic.AsyncAnthropic(
         api_key=get("ANTHROPIC_API_KEY"),

@@ -9,8 +9,9 @@ from jsonschema.validators import validator_for
 from referencing import Registry
 
 from labkit.text import cut
-from labkit.widgets.fields import BadInput, Maker, parse_json
+from labkit.widgets.fields import BadInput, parse_json
 from labkit.widgets.markup import as_json, note
+from labkit.widgets.nested_fields import Maker
 from labkit.widgets.schemas import Schema
 from labkit.widgets.view import set_visible
 

@@ -38,7 +38,7 @@ def step_html(step: Step, key: str | None = None) -> str:
         case Fetch():
             return _step(step.primitive, more(_title(step.primitive, step.name, step.server)))
         case ToolUse():
-            title = f"{_title('tool', step.name, step.server)} <b>{step.state}</b>"
+            title = f"{_title('tool', step.name, step.server)} · <b>{step.state}</b>"
             if step.outcome is not None:
                 return _step("tool", more(title) + _diff(step.diff))
             arguments = pre(as_json(step.arguments), _MAX_EXACT if key else markup.MAX_SHOWN)

@@ -14,6 +14,7 @@ from labkit.connection import listing, stdio
 from labkit.connection.calls import call_of
 from labkit.connection.diagnosis import Evidence, explain
 from labkit.connection.stderr import KEPT_BYTES
+from labkit.connection.tracebacks import find_crash
 
 GOOD = SERVER.format(top="#top", body="return 'ok'")
 LOW_LEVEL = "from mcp.server import Server\napp = Server('x')\n@app.list_tools()\ndef f(): ..."
@@ -132,6 +133,16 @@ async def test_pages_are_followed_up_to_a_limit(connect, monkeypatch):
     monkeypatch.setattr(listing, "MAX_PAGES", 2)
     with pytest.raises(labkit.ServerError, match="limit of 2 pages"):
         await listing.all_tools(client)
+    monkeypatch.setattr(listing, "MAX_PAGES", 9)
+    monkeypatch.setattr(listing, "MAX_ITEMS", 2)
+    with pytest.raises(labkit.ServerError, match="or 2 items"):
+        await listing.all_tools(client)
+
+
+def test_an_error_that_a_log_handler_wrapped_is_joined_again():
+    lines = ['  File "s.py", line 5, in work', "    fail()", "ValueError: no such", "id", ""]
+    logged = "\n".join(f"{'':29}{line:40}" for line in lines)
+    assert str(find_crash(logged)) == "s.py, line 5\n    fail()\nValueError: no such id"
 
 
 PIECES = ['  File "a.py", line 3', "    x = 1", "ValueError: bad", "  | ", "Traceback", "\\1", ""]

@@ -230,6 +230,16 @@ async def test_a_local_model_never_gets_the_anthropic_key(api, monkeypatch):
     assert KEY not in str(request["headers"])
 
 
+async def test_a_proxy_is_not_used_for_servers_on_this_machine(api, connect, monkeypatch):
+    url = await labkit.serve(["weather", "--http", "0"])
+    write(".env", f"LABKIT_BASE_URL={api.url}\nLABKIT_MODEL=small")
+    with FakeApi() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        await assert_goes_on(labkit.Chat(await connect(url)))
+    assert (len(api.requests), proxy.requests) == (1, [])
+
+
 async def test_vertex(api):
     write(
         ".env",

@@ -1,9 +1,10 @@
 import json
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
-from helpers import text_from, write
+from helpers import ROOT, text_from, write
 from mcp import MCPError
 from sample_files import write_docx, write_pdf
 
@@ -39,6 +40,7 @@ def root(tmp_path_factory):
     write_pdf(root / "no-printing.pdf", ["Readable."], password="")
     write_pdf(root / "locked.pdf", ["SECRET"], password="x")
     write_pdf(root / "scan.pdf", [])
+    write_pdf(root / "long.pdf", *[[]] * 1001)
     write_docx(root / "table.docx", "Before", [["a", "b"], ["一", "二"]], "After")
     write(root / "broken.pdf", "%PDF-1.4 and no more")
     write(root / "broken.docx", "not a zip")
@@ -83,6 +85,7 @@ async def test_pdf_and_word(files):
         ("broken.docx", "damaged"),
         ("binary.txt", "binary"),
         ("large.txt", "limit is 20 MB"),
+        ("long.pdf", "limit is 1,000 pages"),
         ("bomb.docx", "limit is 100 MB"),
         ("sheet.xlsx", "not of a kind"),
     ],
@@ -108,6 +111,23 @@ async def test_an_edit_stays_in_memory(files, root):
     await labkit.Chat(files, allow="all").send("/format added later.md")
     assert await read(files, "added later.md") == "# Added later\n\n- One.\n- Two."
     assert file.read_bytes() == b"One. Two."
+
+
+async def test_no_file_is_opened_until_it_is_asked_for(connect):
+    for number in range(10_000):
+        write(f"many/{number}.txt", "text")
+    spy = write(
+        "spy.py",
+        "import sys\n"
+        "sys.addaudithook(lambda event, args: event == 'open' and 'many' in str(args[0])"
+        " and print(args[0], file=sys.stderr))\n"
+        f"sys.path.insert(0, {str(ROOT / 'servers')!r})\nimport folder\nfolder.main()",
+    )
+    many = await connect([spy, "many"])
+    listed = json.loads((await many.read_resource("docs://documents")).contents[0].text)
+    assert (len(listed), many.stderr) == (10_000, "")
+    assert await read(many, "77.txt") == "text"
+    assert {Path(line).name for line in many.stderr.splitlines()} == {"77.txt"}
 
 
 async def test_a_missing_folder(connect):

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from labkit.widgets.fields import JsonField
 from labkit.widgets.forms import Form
+from labkit.widgets.nested_fields import MAX_FIELDS
 
 
 @pytest.fixture
@@ -54,6 +55,13 @@ def test_recursive_and_remote_references_become_json_boxes():
     assert len(list(form.root.walk())) < 20
     form.root.write({"far": [1]})
     assert form.read() == {"far": [1]}
+
+
+def test_an_object_with_too_many_fields_becomes_one_json_box():
+    wide = {"type": "object", "properties": {str(n): {} for n in range(MAX_FIELDS + 1)}}
+    form = Form({"type": "object", "properties": {"wide": wide}})
+    form.root.children()["wide"].input.value = '{"7": true}'
+    assert form.read() == {"wide": {"7": True}}
 
 
 KEYWORDS = ["type", "properties", "items", "anyOf", "enum", "$ref", "required", "const", "a"]

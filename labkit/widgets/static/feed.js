@@ -48,7 +48,9 @@ function render({ model, el, signal }) {
   function receive(message) {
     if (message.blocks) return show(message);
     const fold = feed.querySelector(`[data-load="${CSS.escape(message.loaded)}"]`);
-    if (fold) fold.lastChild.innerHTML = message.html;
+    if (!fold) return;
+    fold.lastChild.innerHTML = message.html;
+    if (fold.contains(document.activeElement)) fold.scrollIntoView({ block: "nearest" });
   }
 
   feed.addEventListener("click", ({ target }) => {
