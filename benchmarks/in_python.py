@@ -86,7 +86,7 @@ async def calls() -> AsyncIterator[Row]:
         for work, size, count, goal in [
             ("One tool call, with the wire log", 100, 2000, 1.15),
             ("A 100 kB result", 10**5, 300, 1.15),
-            ("A 10 MB result", 10**7, 9, 1.3),
+            ("A 10 MB result", 10**7, 41, 1.3),
         ]:
             ours, theirs = [], []
             for _ in range(count):
@@ -94,7 +94,7 @@ async def calls() -> AsyncIterator[Row]:
                 theirs.append(await seconds(baseline.call_tool("repeat", {"size": size})))
             yield Row(work, "bare SDK", ours, theirs, at_most=goal)
         ours = []
-        for _ in range(9):
+        for _ in theirs:
             start = time.perf_counter()
             card = json.dumps(for_call(await client.call_tool("repeat", {"size": 10**7})))
             ours.append(time.perf_counter() - start)

@@ -30,8 +30,9 @@ def run_jupyterlab(workspace: Path, port: int | None, open_browser: bool) -> Non
         f"--LabApp.default_url={page}",
         f"--LabApp.open_browser={open_browser}",
         "--ServerApp.allow_root=True",  # containers have no other user
-        "--ServerApp.log_level=WARN",
-        "--LabApp.log_level=WARN",
+        "--MappingKernelManager.transport_encryption=auto",  # or every kernel prints a warning
+        "--ServerApp.log_level=ERROR",
+        "--LabApp.log_level=ERROR",
         *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
     ]
     with tempfile.TemporaryDirectory() as data:
