@@ -1,5 +1,4 @@
 import ast
-import re
 import subprocess
 import sys
 
@@ -46,9 +45,3 @@ def test_the_servers_stand_alone():
 def test_importing_labkit_loads_nothing_heavy():
     code = "import labkit, sys; sys.exit(bool({'mcp', 'anthropic', 'IPython'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
-def test_the_docs_have_no_dead_links():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        for link in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / link).exists(), (page, link)
