@@ -1,6 +1,7 @@
 """Starts server processes, and keeps one spare interpreter ready for the next Python file."""
 
 import json
+import os
 import sys
 import threading
 from pathlib import Path
@@ -12,17 +13,25 @@ from labkit.connection.targets import Program
 
 # Long enough for the server that just started to give its first result without competition.
 _REFILL_DELAY_SECONDS = 0.15
+_LOCALE = ("LANG", "LC_ALL", "LC_CTYPE")
 
 _lock = threading.Lock()
 _spare: tuple[ServerProcess, dict[str, str]] | None = None
 
 
+def server_environment() -> dict[str, str]:
+    """The SDK's few variables, so no API key. The locale says how file names are encoded."""
+    locale = {name: os.environ[name] for name in _LOCALE if name in os.environ}
+    return get_default_environment() | locale
+
+
 def launch(program: Program) -> ServerProcess:
-    """Start `program` with the few variables that the SDK passes on, and so without API keys."""
-    env = get_default_environment() | dict(program.env)
+    env = server_environment() | dict(program.env)
     if program.script is None:
         return ServerProcess(program.argv, env, program.cwd)
-    job = json.dumps([str(program.cwd), *program.argv[1:]])
+    # As bytes, like a real command line, in case the server's locale is not ours.
+    words = [str(program.cwd), *program.argv[1:]]
+    job = json.dumps([os.fsencode(word).hex() for word in words])
     process = _take_spare(env) or _interpreter(env, program.cwd)
     process.write(f"{job}\n".encode("ascii"))
     # Python reads its own variables as it starts, some of them relative to the directory.

@@ -43,8 +43,7 @@ def read_job() -> list[str]:
         if not (byte := os.read(0, 1)):
             os._exit(0)
         line += byte
-    job: list[str] = json.loads(line)
-    return job
+    return [os.fsdecode(bytes.fromhex(word)) for word in json.loads(line)]
 
 
 def hides_an_import(folder: str, preloaded: set[str]) -> bool:

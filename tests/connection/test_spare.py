@@ -11,6 +11,7 @@ from labkit.connection.targets import resolve
 
 PROBE = """\
 import os, sys, __main__, beside
+sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
 print(sys.argv, os.getcwd(), sorted(os.environ.items()), sys.path, file=sys.stderr)
 print(__name__, __file__, __spec__, __main__.__dict__ is globals(), beside.X, file=sys.stderr)
 print("labkit" in sys.modules, file=sys.stderr)
@@ -34,8 +35,7 @@ async def test_it_acts_like_python_itself():
     process = launcher.launch(program)
     assert process.pid == pid
     assert process.wait(30)
-    env = launcher.get_default_environment()
-    plain = subprocess.run(program.argv, capture_output=True, env=env)
+    plain = subprocess.run(program.argv, capture_output=True, env=launcher.server_environment())
     assert process.stderr.text() == plain.stderr.decode("utf-8").replace("\r\n", "\n")
     assert process.exit_code == plain.returncode == 1
     process.stop()
