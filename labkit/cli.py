@@ -75,15 +75,16 @@ def grade(options: Options) -> None:
     from labkit.course import grading
     from labkit.course.saving import unused_name
 
+    def say(line: str) -> None:
+        print(printable(line), file=sys.stderr)
+
     output = options.csv or Path("grades.csv")
     output = unused_name(output, "run") if output.exists() else output
     grades: list[grading.Grade] = []
     grading.write_csv(grades, output)  # a path that cannot be written should fail now
     for number, folder in enumerate(options.dirs, 1):
-        print(printable(f"[{number}/{len(options.dirs)}] {folder}"), file=sys.stderr)
-        grades.append(
-            grading.grade(folder, options.time_limit, lambda s: print(s, file=sys.stderr))
-        )
+        say(f"[{number}/{len(options.dirs)}] {folder}")
+        grades.append(grading.grade(folder, options.time_limit, say))
         grading.write_csv(grades, output)
     print(_table(grading.summary(grades)), f"\nWrote {output}", sep="\n")
 

@@ -45,11 +45,8 @@ def kernel() -> str:
     from labkit.course.kernels import run_cells
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        problem = run_cells({1: "import labkit, mcp; open('ran', 'x').close()"}, Path(folder), 60)
-        if not Path(folder, "ran").exists():
-            raise Fault(
-                f"A kernel could not import labkit and mcp: {problem or 'the import failed'}."
-            )
+        if problem := run_cells({1: "import labkit, mcp"}, Path(folder), 60):
+            raise Fault(f"A kernel could not import labkit and mcp: {problem}.")
     usual = KernelSpecManager().get_kernel_spec("python3").argv[0]
     if usual not in (sys.executable, "python", "python3"):
         return f"starts. Use `labkit start`, because plain `jupyter lab` would run {usual}"

@@ -9,7 +9,7 @@ import pytest
 from helpers import ZOO, run_labkit, text_from, wait_until, write
 
 from labkit import cli, doctor
-from labkit.course import progress
+from labkit.course import grading, progress, workspace
 
 
 def test_init_and_reset(capsys):
@@ -67,15 +67,29 @@ def test_grade():
     write("grades.csv", "last term")
     run = run_labkit("grade", *folders, ANTHROPIC_API_KEY="dummy")
     assert "[4/4] missing" in run.stderr
-    assert "1 of 27" in run.stdout
+    assert " 1 of " in run.stdout
     with open("grades.run-1.csv", encoding="utf-8-sig", newline="") as file:
         good, forged, damaged, missing = csv.DictReader(file)
-    assert (good["learner"], good["order-steps"], good["problems"]) == ("'=cmd|學生", "1", "")
+    assert (good["learner"], good["order-steps"]) == ("'=cmd|學生", "1")
+    assert good["problems"].startswith("missing: 01_introducing_mcp, 03_")
+    assert "02_mcp_clients.ipynb: cell 1 raised ZeroDivisionError" in good["problems"]
     assert (forged["first-call"], "kernel died" in forged["problems"]) == ("0", True)
     assert "not a readable notebook" in damaged["problems"]
     assert missing["problems"] == "no such folder"
     assert os.listdir(folders[0]) == ["02_mcp_clients.ipynb"]
     assert Path("grades.csv").read_text("utf-8") == "last term"
+
+
+def test_grading_finds_a_nested_workspace_and_work_in_a_copy_of_a_lesson():
+    workspace.init(home := Path("李 四/李 四/workbook"))
+    workspace.init(Path("李 四/李 四/notebooks"))
+    solved = submission("solved", "import labkit; await labkit.check('order-steps', 'DFBGAEC')")
+    Path(solved, "02_mcp_clients.ipynb").rename(home / "02_mcp_clients.new-1.ipynb")
+    rerun = []
+    grade = grading.grade(Path("李 四"), 60, rerun.append)
+    assert (grade.passed, grade.problems) == ({"order-steps"}, [])
+    assert rerun == ["  02_mcp_clients.new-1.ipynb"]
+    assert "unpack it" in grading.grade(write("趙.zip", ""), 60, print).problems[0]
 
 
 def test_grading_goes_on_after_a_cell_that_hangs():

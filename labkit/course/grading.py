@@ -24,15 +24,14 @@ class Grade:
     problems: list[str] = field(default_factory=list)
 
 
-def grade(folder: Path, seconds: float, say: Callable[[str], None]) -> Grade:
-    """Grade one workspace, with `seconds` for each notebook. Trouble goes into `problems`."""
-    result = Grade(folder)
-    if not (folder / paths.MANIFEST).exists() and (folder / paths.DEFAULT_WORKSPACE).is_dir():
-        folder /= paths.DEFAULT_WORKSPACE
-    present = [lesson.notebook for lesson in lessons() if (folder / lesson.notebook).is_file()]
-    if not present:
-        result.problems.append("no lesson notebooks" if folder.is_dir() else "no such folder")
+def grade(submission: Path, seconds: float, say: Callable[[str], None]) -> Grade:
+    """Grade one learner, with `seconds` for each notebook. Trouble goes into `problems`."""
+    result = Grade(submission)
+    if (folder := _workspace_in(submission)) is None:
+        result.problems.append(_why_no_workspace(submission))
         return result
+    if missing := [each.notebook for each in lessons() if not _versions(folder, each.notebook)]:
+        result.problems.append(f"missing: {', '.join(Path(name).stem for name in missing)}")
     score = quiz.score(progress.load(folder))
     result.quiz = f"{score.first_try} of {score.total}" if score.answered else ""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
@@ -44,14 +43,43 @@ def grade(folder: Path, seconds: float, say: Callable[[str], None]) -> Grade:
         except OSError as error:
             result.problems.append(f"could not be copied: {error}")
             return result
-        for notebook in present:
-            if is_untouched(folder, notebook):
-                continue
-            say(f"  {notebook}")
-            if problem := _rerun(copy / notebook, seconds):
-                result.problems.append(f"{notebook}: {problem}")
+        worked_on = [
+            notebook
+            for lesson in lessons()
+            for notebook in _versions(copy, lesson.notebook)
+            if not is_untouched(notebook, lesson.notebook)
+        ]
+        for notebook in worked_on:
+            say(f"  {notebook.name}")
+            if problem := _rerun(notebook, seconds):
+                result.problems.append(f"{notebook.name}: {problem}")
         result.passed = progress.load(copy).passed & exercises().keys()
     return result
+
+
+def _workspace_in(submission: Path) -> Path | None:
+    """Unpacking an archive often adds a folder or two around the learner's own."""
+    folders = [submission]
+    for _ in range(4):
+        for folder in folders:
+            if any(_versions(folder, lesson.notebook) for lesson in lessons()):
+                return folder
+        # A whole checkout has the course's own notebooks beside the learner's.
+        inside = (f for folder in folders for f in folder.glob("*/") if f.name not in _NOT_COPIED)
+        folders = sorted(inside, key=lambda f: (f.name != paths.DEFAULT_WORKSPACE.name, f))
+    return None
+
+
+def _why_no_workspace(submission: Path) -> str:
+    if submission.is_file():
+        return "a file, not a folder: unpack it first"
+    return "no lesson notebooks" if submission.is_dir() else "no such folder"
+
+
+def _versions(folder: Path, notebook: str) -> list[Path]:
+    """The lesson, then its copies, such as NAME.new-1.ipynb and NAME (1).ipynb."""
+    found = folder.glob(f"{notebook.removesuffix('.ipynb')}*.ipynb")
+    return sorted(found, key=lambda path: (len(path.name), path))
 
 
 def _left_out(folder: str, names: list[str]) -> list[str]:

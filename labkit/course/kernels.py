@@ -1,8 +1,10 @@
 """Runs cells in a fresh kernel, on the practice model, with a time limit and no credentials."""
 
+import contextlib
 import os
 import queue
 import subprocess
+import textwrap
 import time
 from pathlib import Path
 
@@ -14,7 +16,7 @@ _SECRET_WORDS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIAL", "ANTHROPIC"
 
 
 def run_cells(cells: dict[int, str], folder: Path, seconds: float) -> str | None:
-    """Run numbered cells, going on after errors. Return what stopped it, if anything did."""
+    """Run numbered cells, going on after errors. Return what went wrong, if anything did."""
     env = {k: v for k, v in os.environ.items() if not any(w in k.upper() for w in _SECRET_WORDS)}
     # With no folders to search, Jupyter uses this environment's own Python.
     kernel = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -31,24 +33,27 @@ def run_cells(cells: dict[int, str], folder: Path, seconds: float) -> str | None
         for number, source in cells.items():
             client.execute(source, allow_stdin=False, stop_on_error=False)
             # One stuck cell may use half of the time, so that later exercises still count.
-            if not _finishes(kernel, client, min(deadline, time.monotonic() + seconds / 2)):
+            reply = _reply(kernel, client, min(deadline, time.monotonic() + seconds / 2))
+            if reply is None:
                 if not kernel.is_alive():
                     return f"the kernel died in cell {number}"
                 problem = f"cell {number} ran past the time limit"
                 kernel.interrupt_kernel()
-                if not _finishes(kernel, client, min(deadline, time.monotonic() + 5)):
+                if _reply(kernel, client, min(deadline, time.monotonic() + 5)) is None:
                     break
+            elif reply["status"] == "error" and not problem:
+                why = textwrap.shorten(reply["evalue"], 120, placeholder=" ...")
+                problem = f"cell {number} raised {reply['ename']}: {why}"
         return problem
     finally:
         client.stop_channels()
         kernel.shutdown_kernel(now=True)
 
 
-def _finishes(kernel: KernelManager, client: BlockingKernelClient, deadline: float) -> bool:
+def _reply(
+    kernel: KernelManager, client: BlockingKernelClient, deadline: float
+) -> dict[str, str] | None:
     while time.monotonic() < deadline and kernel.is_alive():
-        try:
-            client.get_shell_msg(timeout=0.2)
-        except queue.Empty:
-            continue
-        return True
-    return False
+        with contextlib.suppress(queue.Empty):
+            return dict(client.get_shell_msg(timeout=0.2)["content"])
+    return None

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from labkit import paths
+from labkit.course.catalogue import exercises
 
 
 def unused_name(path: Path, tag: str) -> Path:
@@ -22,7 +23,8 @@ def save_cell(path: Path, source: str) -> str:
     on_disk = path.read_bytes() if path.exists() else None
     report = f"Saved {path.as_posix()}."
     if on_disk is not None and _digest(on_disk) not in (last_saved, _digest(new)):
-        if _digest(new) == last_saved:
+        # A workspace that was copied without its hidden folder has no record.
+        if _digest(new) == last_saved or (last_saved is None and _is_a_starter(new)):
             return (
                 f"Kept {path.name}: it was edited outside this cell, and the cell has not changed. "
                 "Delete the file to go back to the cell's version."
@@ -34,6 +36,11 @@ def save_cell(path: Path, source: str) -> str:
         path.write_bytes(new)
     record.write_bytes(_digest(new))
     return report
+
+
+def _is_a_starter(content: bytes) -> bool:
+    starters = (each.starter(file) for each in exercises().values() for file in each.files)
+    return any(_digest(starter.encode("utf-8")) == _digest(content) for starter in starters)
 
 
 def _digest(content: bytes) -> bytes:

@@ -80,10 +80,10 @@ def fingerprint(notebook: Path) -> str | None:
     return hashlib.sha256(json.dumps(written).encode("ascii")).hexdigest()
 
 
-def is_untouched(folder: Path, name: str) -> bool:
+def is_untouched(notebook: Path, lesson: str) -> bool:
     """Whether a lesson is as it was handed out, with no file that an editor could have changed."""
-    is_same = fingerprint(folder / name) == fingerprint(paths.NOTEBOOKS / name)
-    return is_same and not _files_saved_by(folder / name)
+    is_same = fingerprint(notebook) == fingerprint(paths.NOTEBOOKS / lesson)
+    return is_same and not _files_saved_by(notebook)
 
 
 def _files_saved_by(notebook: Path) -> list[Path]:

@@ -12,7 +12,7 @@ from helpers import write
 import labkit
 from labkit import paths
 from labkit.course import progress, workspace
-from labkit.course.catalogue import CourseError, notebooks
+from labkit.course.catalogue import CourseError, find_exercise, notebooks
 from labkit.course.saving import save_cell
 
 HOME = Path("my 課程")
@@ -104,6 +104,12 @@ def test_reset_keeps_the_notebook_and_the_files_that_it_saved():
     assert (HOME / "edit_server.old-1.py").read_text("utf-8") == "my server\n"
     with pytest.raises(CourseError, match="no lesson '99'"):
         workspace.reset(HOME, "99")
+
+
+def test_a_starter_keeps_an_edited_file_even_without_the_hidden_folder():
+    file = write("edit_server.py", "solved in an editor")
+    assert save_cell(file, find_exercise("edit-document").starter("edit_document.py"))[:4] == "Kept"
+    assert file.read_text("utf-8") == "solved in an editor"
 
 
 def test_a_cell_never_destroys_an_edit_made_in_an_editor():
