@@ -10,6 +10,12 @@ from mcp.server.mcpserver.exceptions import ResourceError
 MAX_FILE_MB = 20
 MAX_UNPACKED_MB = 100  # a Word file is a zip archive
 MAX_PAGES = 1_000
+# With more to choose from, a lone £ is as likely to be read as Polish or Thai.
+ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252"),
+]
+_MOST_COLUMNS = 63  # of a table in Word
 _LEGACY_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -42,9 +48,7 @@ def plain_text(path: Path) -> str:
     # Rows of plain numbers say nothing about the encoding, and would drown a Chinese heading.
     lines = path.read_bytes().splitlines(keepends=True)
     telling = b"".join(line for line in lines if not line.isascii() or b"\0" in line)
-    guess = chardet.detect(
-        telling, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-    )
+    guess = chardet.detect(telling, include_encodings=ENCODINGS, prefer_superset=True)
     if (encoding := guess["encoding"]) is None:
         raise Unreadable("holds binary data, not text")
     return path.read_text(encoding=encoding)
@@ -68,13 +72,21 @@ def pdf_text(path: Path) -> str:
 
 def word_text(path: Path) -> str:
     import docx
+    from docx.oxml.parser import parse_xml
 
     with path.open("rb") as file:
         if file.read(4) == _LEGACY_OFFICE:
             raise Unreadable("is encrypted, or an old .doc file. Save a plain .docx copy")
         if sum(part.file_size for part in zipfile.ZipFile(file).filelist) > MAX_UNPACKED_MB * 10**6:
             raise Unreadable(f"is too large: the limit is {MAX_UNPACKED_MB} MB when unpacked")
-        return _text_inside(docx.Document(file).element.body).strip()
+        document = docx.Document(file)
+    sections = [_text_inside(document.element.body)]
+    for link in document.part.rels.values():
+        kind = link.reltype.rpartition("/")[2]
+        if kind in ("header", "footer", "footnotes", "endnotes"):
+            text = _text_inside(parse_xml(link.target_part.blob)).strip()
+            sections += [f"[{kind}]\n{text}\n"] if text else []
+    return "\n".join(sections).strip()
 
 
 def _text_inside(element: Any) -> str:
@@ -85,10 +97,22 @@ def _text_inside(element: Any) -> str:
     if name == "t":
         return element.text or ""
     inside = "".join(map(_text_inside, element))
+    if name == "r":
+        if _setting(element, "rPr/{*}vanish") in ("true", "1", "on"):  # hidden text
+            return ""
+        is_raised = inside and _setting(element, "rPr/{*}vertAlign") == "superscript"
+        return f"^{inside}" if is_raised else inside  # or a million would read as 106
     if name == "tc":
-        return f"| {' '.join(inside.split())} "
+        merged = min(int(_setting(element, "tcPr/{*}gridSpan") or 1), _MOST_COLUMNS)
+        return f"| {' '.join(inside.split())} " + "| " * (merged - 1)
     endings = {"p": "\n", "br": "\n", "tab": "\t", "tr": "|\n", "noBreakHyphen": "-"}
     return inside + endings.get(name, "")
+
+
+def _setting(element: Any, path: str) -> str | None:
+    """Word writes a setting as <name val="..."/>, and leaves val out for "true"."""
+    found = element.find(f"{{*}}{path}")
+    return None if found is None else str(next(iter(found.values()), "true"))
 
 
 READERS: dict[str, Callable[[Path], str]] = {

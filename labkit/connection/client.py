@@ -12,7 +12,7 @@ from mcp.shared.exceptions import ConnectionClosedError, RequestTimeoutError
 
 from labkit.connection.calls import Call, current_call, remember
 from labkit.connection.config import targets_of
-from labkit.connection.diagnosis import Evidence, explain, hidden_exception
+from labkit.connection.diagnosis import Evidence, advice_for, explain, hidden_exception
 from labkit.connection.errors import ServerError
 from labkit.connection.lifecycle import DEFAULT_TIMEOUT, HeldClient
 from labkit.connection.targets import Target, TargetLike
@@ -82,6 +82,7 @@ class Connection(HeldClient):
         except Exception as error:
             remember(error, call)
             if isinstance(error, MCPError):
+                call.notes += advice_for(error)
                 error.__dict__["_render_traceback_"] = partial(_short_traceback, error.error, call)
             raise
         finally:

@@ -54,6 +54,8 @@ def entry_for(target: Target) -> dict[str, Any]:
         return {"mcpServers": {"remote": {"type": "http", "url": target.url}}}
     command, *arguments = target.argv
     if target.script == paths.server_path("folder"):
+        if not arguments[1:]:
+            raise ServerError("Name the folder to serve: labkit config folder DIR")
         for folder in map(Path, arguments[1:]):
             if not folder.expanduser().is_dir():
                 raise ServerError(f"There is no folder {folder.expanduser().resolve()}.")

@@ -4,6 +4,8 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from mcp import MCPError
+
 from labkit.connection.tracebacks import find_crash
 from labkit.text import cut
 
@@ -105,6 +107,16 @@ def explain(evidence: Evidence) -> str:
             parts.append(found.expand(mend))
             break
     return "\n".join(parts)
+
+
+def advice_for(error: MCPError) -> list[str]:
+    """The mend for a refusal whose own words do not give one."""
+    if "no back-channel" not in error.error.message:
+        return []
+    return [
+        "This is how mcp 1.x code asks the client, and it needs the older protocol. Connect with "
+        'protocol="legacy", or use a Resolve parameter, which works in both.'
+    ]
 
 
 def hidden_exception(method: str, stderr: str, has_result: bool) -> str | None:

@@ -1,6 +1,7 @@
 """What to connect to: a program to start, or a URL to reach."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -66,6 +67,9 @@ def resolve(
     headers: Mapping[str, str] | None = None,
 ) -> Target:
     """Make sense of what was passed to `connect`."""
+    for name, value in {**(env or {}), **(headers or {})}.items():
+        if not isinstance(value, str | os.PathLike):
+            raise TypeError(f"The value of {name} must be a str, not {type(value).__name__}.")
     if isinstance(target, str) and target.lower().startswith(("http://", "https://")):
         if env:
             raise ValueError("env= is for a server that labkit starts. A URL takes headers=.")
@@ -91,17 +95,19 @@ def _program(argv: list[str], env: dict[str, str]) -> Program:
     path = Path(os.path.abspath(os.path.expanduser(first)))
     if first.lower().endswith(".py"):
         if not path.is_file():
-            raise ServerError(f"There is no file {path}.{_list_advice(argv)}")
+            raise ServerError(f"There is no file {path}.{_advice(argv)}")
         return Program((sys.executable, str(path), *arguments), path, env=env)
     if command := shutil.which(os.path.expanduser(first), path=env.get("PATH")):
         return Program((os.path.abspath(command), *arguments), env=env)
     raise ServerError(
-        f"There is no command {first!r} on PATH, and no program at {path}.{_list_advice(argv)}\n"
+        f"There is no command {first!r} on PATH, and no program at {path}.{_advice(argv)}\n"
         f"The bundled servers are: {', '.join(paths.BUNDLED_SERVERS)}."
     )
 
 
-def _list_advice(argv: list[str]) -> str:
+def _advice(argv: list[str]) -> str:
+    if re.match(r"[\w.-]+:\d+", argv[0]):
+        return " A URL starts with http:// or https://."
     words = argv[0].split()
     is_command_line = len(argv) == 1 and len(words) > 1 and shutil.which(words[0])
     return f" Give a command with arguments as a list: {words}" if is_command_line else ""

@@ -18,6 +18,10 @@ _BY_STATUS = {
     529: _BUSY,
 }
 CUT_STREAM = "The reply was cut off on its way here, so send the message again."
+NO_STREAM = (
+    "The model's service streamed nothing, so send the message again, and if that does not help, "
+    "check that its address serves the Messages API."
+)
 
 
 def describe(error: Exception, model: Model) -> str:
@@ -31,6 +35,11 @@ def describe(error: Exception, model: Model) -> str:
     if isinstance(error, httpx2.TransportError):
         return CUT_STREAM
     if isinstance(error, anthropic.APIStatusError):
+        if error.status_code == 404 and model.provider == "local":
+            return (
+                f"The server found no {model.name} (404), so check LABKIT_MODEL, "
+                "and that LABKIT_BASE_URL serves the Messages API."
+            )
         if sentence := _BY_STATUS.get(error.status_code):
             key = "ANTHROPIC_API_KEY" if model.provider == "anthropic" else "your credentials"
             return sentence.format(status=error.status_code, name=model.name, key=key)

@@ -40,7 +40,11 @@ def model() -> Model:
     settings = None if practice_only.get() else read_settings()
     if settings is None or settings.provider == PRACTICE:
         return practice_model()
-    return Model(settings.model, settings.provider, _client(settings))
+    try:
+        return Model(settings.model, settings.provider, _client(settings))
+    except (httpx2.InvalidURL, ValueError) as error:
+        which = "LABKIT_BASE_URL" if settings.provider == "local" else "the provider's settings"
+        raise SettingsError(f"Check {which} and any proxy: {error}") from None
 
 
 def practice_model(handler: Handler = handle) -> Model:

@@ -37,7 +37,7 @@ async def stream_reply(model: Model, reply: Reply, changed: Callable[[], None]) 
     finally:
         reply.finished = True
     if message is None:
-        raise ModelFault(faults.CUT_STREAM)
+        raise ModelFault(faults.NO_STREAM)
     reply.stop_reason = message.stop_reason
     reply.content = _content_to_keep(message)
     return message

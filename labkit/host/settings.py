@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, field
 
 from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from labkit import paths
 from labkit.connection.errors import ExplainedError
@@ -29,7 +30,8 @@ class Settings:
 def read_settings() -> Settings:
     """The environment wins over `.env`. Nothing is exported, so no subprocess inherits a key."""
     file = paths.workspace() / ".env"
-    saved = dotenv_values(stream=io.StringIO(read_saved(file))) if file.is_file() else {}
+    text = read_saved(file) if file.is_file() else ""
+    saved = dotenv_values(stream=io.StringIO(text))
     pairs = [*saved.items(), *os.environ.items()]
     values = {name: value.strip() for name, value in pairs if value and value.strip()}
 
@@ -38,6 +40,12 @@ def read_settings() -> Settings:
     key = values.get("ANTHROPIC_API_KEY", "")
     if model.lower() == PRACTICE:
         return Settings(PRACTICE, PRACTICE, {})
+    for line in parse_stream(io.StringIO(text)):
+        if line.error or (line.key and line.value is None):  # it may be the key, so do not quote it
+            raise SettingsError(
+                f"A line of {file}, at or just after line {line.original.line}, is not NAME=value. "
+                "Look for an unclosed quote, or an = that is missing or full-width."
+            )
     if provider not in PROVIDERS:
         raise SettingsError(f"LABKIT_PROVIDER is {provider!r}. Use {', '.join(PROVIDERS)}.")
     if url := values.get("LABKIT_BASE_URL"):

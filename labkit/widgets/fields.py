@@ -1,5 +1,6 @@
 """One input for each kind of single JSON Schema value."""
 
+import contextlib
 import json
 import math
 import unicodedata
@@ -57,6 +58,17 @@ class Field:
         self.null.value = value is None and bool(self.schema.get("nullable"))
         if not self.null.value:
             self._write(value)
+
+    def take_over(self, old: "Field") -> None:
+        """Keep what was typed into the same field of an earlier version of the form."""
+        self.null.value = old.null.value and bool(self.schema.get("nullable"))
+        for name in self.children().keys() & old.children().keys():
+            self.children()[name].take_over(old.children()[name])
+        if isinstance(old, TextField) and isinstance(self, TextField):
+            self.input.value = old.input.value  # as typed, even if it is not valid yet
+        elif not self.children() and not old._is_empty():
+            with contextlib.suppress(BadInput, ValueError):
+                self._write(old._read())
 
     def children(self) -> dict[str | int, "Field"]:
         return {}
@@ -149,5 +161,7 @@ def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        advice = " JSON needs plain ASCII quotes and commas." if set(text) & set("“”，：") else ""
+        advice = ' Text goes in "double quotes".'
+        if set(text) & set("“”，："):
+            advice = " JSON needs plain ASCII quotes and commas."
         raise ValueError(f"This is not JSON: {error}.{advice}") from None

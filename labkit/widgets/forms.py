@@ -49,10 +49,7 @@ class Form:
 
     def take_over(self, old: "Form") -> None:
         """Keep what was typed into the form of an earlier version of the same tool."""
-        for name, field in old.root.children().items():
-            if name in self.root.children() and not field.is_blank():
-                with contextlib.suppress(BadInput):
-                    self.root.children()[name].write(field.read())
+        self.root.take_over(old.root)
         self.use_raw.value, self.raw.value = old.use_raw.value, old.raw.value
 
     def _problems(self, arguments: dict[str, Any]) -> list[tuple[list[str | int], str]]:

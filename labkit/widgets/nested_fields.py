@@ -34,6 +34,11 @@ class ArrayField(Field):
         self._box.children = [item.widget for item in self._items]
         set_visible(self._remove, size > 0)
 
+    def take_over(self, old: Field) -> None:
+        if isinstance(old, ArrayField):
+            self._resize(len(old._items))
+        super().take_over(old)
+
     def children(self) -> dict[str | int, Field]:
         return {index: item for index, item in enumerate(self._items)}
 

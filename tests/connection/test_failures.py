@@ -8,6 +8,7 @@ import pytest
 from helpers import SERVER, ZOO, small_server, text_from, write
 from hypothesis import given
 from hypothesis import strategies as st
+from mcp import MCPError
 
 import labkit
 from labkit.connection import listing, stdio
@@ -86,6 +87,29 @@ async def test_a_hidden_exception_and_an_edited_file_are_noted(connect):
     assert all(part in note for part in ["ValueError: no such id", "line 7", "ToolError"])
     write("helper.py", "changed = True")
     assert "older than its file: helper.py" in call_of(await client.list_tools()).notes[0]
+
+
+async def test_the_older_way_to_ask_the_user_is_explained(connect):
+    top = (
+        "from mcp.server.mcpserver import Context\nimport pydantic\n@mcp.tool()\n"
+        "async def ask(ctx: Context):\n    await ctx.elicit('?', pydantic.create_model('Nothing'))"
+    )
+    with pytest.raises(MCPError) as raised:
+        await (await connect(small_server(top))).call_tool("ask")
+    assert 'protocol="legacy"' in call_of(raised.value).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("target", "options", "expected"),
+    [
+        ("127.0.0.1:8000/mcp", {}, "starts with http://"),
+        ("http://127.0.0.1:80o/mcp", {}, "port"),
+        ("documents", {"env": {"PORT": 1}}, "PORT must be a str"),
+    ],
+)
+async def test_a_slip_in_the_arguments_is_named(target, options, expected):
+    with pytest.raises((labkit.ServerError, TypeError), match=expected):
+        await labkit.connect(target, **options)
 
 
 async def test_a_server_that_dies_in_a_call(connect):

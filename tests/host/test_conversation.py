@@ -230,6 +230,13 @@ async def test_a_local_model_never_gets_the_anthropic_key(api, monkeypatch):
     assert KEY not in str(request["headers"])
 
 
+@pytest.mark.parametrize("status", [200, 404])
+async def test_a_local_address_that_is_no_messages_api(api, status):
+    write(".env", f"LABKIT_BASE_URL={api.url}\nLABKIT_MODEL=small")
+    api.script = [status]
+    assert "serves the Messages API" in (await labkit.Chat().send("Hello")).error
+
+
 async def test_a_proxy_is_not_used_for_servers_on_this_machine(api, connect, monkeypatch):
     url = await labkit.serve(["weather", "--http", "0"])
     write(".env", f"LABKIT_BASE_URL={api.url}\nLABKIT_MODEL=small")
@@ -277,6 +284,9 @@ def test_a_key_in_a_dot_env_file_as_people_save_it(monkeypatch, encoding):
     [
         ("LABKIT_MODEL=claude-sonnet-5-6", "ANTHROPIC_API_KEY is not set"),
         (f"ANTHROPIC_API_KEY=“{KEY}”", "curly quote"),
+        (f'ANTHROPIC_API_KEY="{KEY}', "line 1, is not NAME=value"),
+        (f"A=1\nANTHROPIC_API_KEY＝{KEY}", "line 2, is not NAME=value"),
+        ("LABKIT_MODEL=x\nLABKIT_BASE_URL=http://127.0.0.1:80o", "LABKIT_BASE_URL.*port"),
         ("LABKIT_PROVIDER=azure", "bedrock"),
         ("LABKIT_BASE_URL=http://127.0.0.1:1", "Set LABKIT_MODEL"),
         ("LABKIT_BASE_URL=localhost:1", "http://"),

@@ -3,6 +3,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import docx
 import pytest
 from helpers import ROOT, text_from, write
 from mcp import MCPError
@@ -21,6 +22,9 @@ TEXTS = {
     "numbers.csv": ("名稱,數量\n" + "1,2\n" * 99, "big5"),
     "late.txt": ("plain text\n" * 30_000 + "风扇轴承过热，请在下周更换。", "gbk"),
     "short.txt": ("Price: €20", "cp1252"),
+    "pounds.csv": ("Item,Price\nTea,£2.50\nCoffee,£3.10", "cp1252"),
+    "name.txt": ("Señor Lopez", "cp1252"),
+    "wait...md": ("Привет, это тестовый файл с текстом.", "cp1251"),
     "empty.md": ("", "utf-8"),
 }
 
@@ -73,6 +77,19 @@ async def test_pdf_and_word(files):
     assert pages == ["First page.", "[page 2 has no text; it may be scanned]", "Third page."]
     assert await read(files, "no-printing.pdf") == "Readable."
     assert await read(files, "table.docx") == "Before\n| a | b |\n| 一 | 二 |\nAfter"
+
+
+async def test_what_word_shows_keeps_its_meaning(files, root):
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Draft"
+    paragraph = document.add_paragraph("10")
+    paragraph.add_run("6").font.superscript = True
+    paragraph.add_run(" SECRET").font.hidden = True
+    paragraph.add_run(" litres").font.hidden = False
+    first, second, third = document.add_table(1, 3).rows[0].cells
+    first.merge(second).text, third.text = "AB", "C"
+    document.save(root / "styled.docx")
+    assert await read(files, "styled.docx") == "10^6 litres\n| AB | | C |\n\n[header]\nDraft"
 
 
 @pytest.mark.parametrize(

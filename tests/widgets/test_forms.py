@@ -40,6 +40,18 @@ async def test_errors_stand_beside_their_field(form):
     assert form.read()["place"]["floor"] == 12
 
 
+async def test_a_new_version_of_a_form_keeps_everything_even_beside_a_slip(form):
+    values = {"name": "a", "place": {"city": "x", "floor": 1}, "size": "L", "rush": False}
+    values |= {"price": None, "tags": [1, 2]}
+    form.root.write(values)
+    form.root.fields["place"].fields["floor"].input.value = "1a"
+    (new := Form(form._schema)).take_over(form)
+    floor = new.root.fields["place"].fields["floor"]
+    assert floor.input.value == "1a"
+    floor.input.value = "1"
+    assert new.read() == values
+
+
 async def test_raw_json_is_sent_unchecked(form):
     form.use_raw.value = True
     form.raw.value = '{"name": 7}'
