@@ -10,6 +10,7 @@ from labkit.connection import listing
 from labkit.connection.client import Connection
 from labkit.connection.errors import ServerError
 from labkit.connection.messages import WireMessage
+from labkit.connection.targets import Url
 from labkit.widgets.markup import escape, muted, note
 from labkit.widgets.panels import Item, Panel, name_of
 from labkit.widgets.view import View, action_button, require_connection, row, set_visible, spawn
@@ -127,7 +128,8 @@ class Inspector(View):
     def _build(self) -> list[Any]:
         self._client.wire.listeners.append(self._on_message)
         self._mark_stale()
-        restart = action_button("Restart server", lambda: spawn(self._client.loop, self.restart()))
+        label = "Reconnect" if isinstance(self._client.target, Url) else "Restart server"
+        restart = action_button(label, lambda: spawn(self._client.loop, self.restart()))
         top = [row(self._header, restart).add_class("lk-header"), self._problem]
         pages = {f"{name.capitalize()}s": section.widget for name, section in self.sections.items()}
         if not self._is_whole:
