@@ -10,6 +10,7 @@ from helpers import ZOO, run_labkit, text_from, wait_until, write
 
 from labkit import cli, doctor
 from labkit.course import grading, progress, workspace
+from labkit.course.catalogue import lessons
 
 
 def test_init_and_reset(capsys):
@@ -67,7 +68,8 @@ def test_grade():
     write("grades.csv", "last term")
     run = run_labkit("grade", *folders, ANTHROPIC_API_KEY="dummy")
     assert "[4/4] missing" in run.stderr
-    assert " 1 of " in run.stdout
+    total = sum(len(lesson.exercises) for lesson in lessons() if not lesson.is_extra)
+    assert f" 1 of {total} " in run.stdout
     with open("grades.run-1.csv", encoding="utf-8-sig", newline="") as file:
         good, forged, damaged, missing = csv.DictReader(file)
     assert (good["learner"], good["order-steps"]) == ("'=cmd|學生", "1")
@@ -90,6 +92,12 @@ def test_grading_finds_a_nested_workspace_and_work_in_a_copy_of_a_lesson():
     assert (grade.passed, grade.problems) == ({"order-steps"}, [])
     assert rerun == ["  02_mcp_clients.new-1.ipynb"]
     assert "unpack it" in grading.grade(write("趙.zip", ""), 60, print).problems[0]
+
+
+def test_a_whole_class_is_not_mistaken_for_one_learner():
+    for home in ("class/a", "class/b/workbook"):
+        workspace.init(Path(home))
+    assert "holds 2 workspaces" in grading.grade(Path("class"), 60, print).problems[0]
 
 
 def test_grading_goes_on_after_a_cell_that_hangs():

@@ -27,9 +27,10 @@ class Grade:
 def grade(submission: Path, seconds: float, say: Callable[[str], None]) -> Grade:
     """Grade one learner, with `seconds` for each notebook. Trouble goes into `problems`."""
     result = Grade(submission)
-    if (folder := _workspace_in(submission)) is None:
-        result.problems.append(_why_no_workspace(submission))
+    if len(workspaces := _workspaces_in(submission)) != 1:
+        result.problems.append(_why_not_one(submission, workspaces))
         return result
+    [folder] = workspaces
     if missing := [each.notebook for each in lessons() if not _versions(folder, each.notebook)]:
         result.problems.append(f"missing: {', '.join(Path(name).stem for name in missing)}")
     score = quiz.score(progress.load(folder))
@@ -57,20 +58,20 @@ def grade(submission: Path, seconds: float, say: Callable[[str], None]) -> Grade
     return result
 
 
-def _workspace_in(submission: Path) -> Path | None:
+def _workspaces_in(folder: Path, depth: int = 3) -> list[Path]:
     """Unpacking an archive often adds a folder or two around the learner's own."""
-    folders = [submission]
-    for _ in range(4):
-        for folder in folders:
-            if any(_versions(folder, lesson.notebook) for lesson in lessons()):
-                return folder
-        # A whole checkout has the course's own notebooks beside the learner's.
-        inside = (f for folder in folders for f in folder.glob("*/") if f.name not in _NOT_COPIED)
-        folders = sorted(inside, key=lambda f: (f.name != paths.DEFAULT_WORKSPACE.name, f))
-    return None
+    if any(_versions(folder, lesson.notebook) for lesson in lessons()):
+        return [folder]
+    inside = [each for each in folder.glob("*/") if depth and each.name not in _NOT_COPIED]
+    found = [workspace for each in inside for workspace in _workspaces_in(each, depth - 1)]
+    # A whole checkout has the course's own notebooks beside the learner's.
+    own = folder / paths.NOTEBOOKS.name
+    return [workspace for workspace in found if workspace != own] or found
 
 
-def _why_no_workspace(submission: Path) -> str:
+def _why_not_one(submission: Path, workspaces: list[Path]) -> str:
+    if workspaces:
+        return f"holds {len(workspaces)} workspaces: give each one as its own DIR"
     if submission.is_file():
         return "a file, not a folder: unpack it first"
     return "no lesson notebooks" if submission.is_dir() else "no such folder"
