@@ -4,13 +4,14 @@ import contextlib
 import os
 import queue
 import subprocess
-import textwrap
 import time
 from pathlib import Path
 
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
+
+from labkit.text import cut
 
 _SECRET_WORDS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIAL", "ANTHROPIC")
 
@@ -42,7 +43,7 @@ def run_cells(cells: dict[int, str], folder: Path, seconds: float) -> str | None
                 if _reply(kernel, client, min(deadline, time.monotonic() + 5)) is None:
                     break
             elif reply["status"] == "error" and not problem:
-                why = textwrap.shorten(reply["evalue"], 120, placeholder=" ...")
+                why = " ".join(cut(reply["evalue"], 120).split())
                 problem = f"cell {number} raised {reply['ename']}: {why}"
         return problem
     finally:

@@ -119,7 +119,8 @@ class Chat(View):
         if self._feed:
             streaming = isinstance(step, Reply) and bool(step.text) and not step.finished
             self._feed.put(_key(step), partial(step_html, step, _key(step)), urgent=not streaming)
-            self._header.value = muted(self._conversation.summary)
+            if not streaming:
+                self._header.value = muted(self._conversation.summary)
 
     def _on_turn_end(self, turn: Turn) -> None:
         if self._feed and turn.replies:
