@@ -132,3 +132,9 @@ async def test_a_documents_own_name_does_not_narrow_the_answer(documents):
     await chat.send("/format report.pdf")
     assert "78 percent" in (await chat.send("Show @report.pdf")).text
     assert "no document @zzz.md" in repr(await chat.send("What is in @zzz.md?"))
+
+
+async def test_a_value_that_the_description_names_is_still_a_value(connect):
+    chat = labkit.Chat(await connect("weather"), allow="all")
+    turn = await chat.send("What is the weather in Tokyo and New York?")
+    assert [call.arguments["city"] for call in turn.tool_calls] == ["Tokyo", "New York"]

@@ -99,7 +99,9 @@ def _named_values(schemas: dict[str, Json], request: str) -> tuple[Json, str]:
 def _phrases(text: str, known_words: set[str]) -> list[str]:
     """What follows the last "in" or "for", or else the words that the tool does not account for."""
     text = text.strip().rstrip("?.!？。")
-    if (found := _LAST_PHRASE.match(text)) and language.meanings(found[1]) - known_words:
+    found = _LAST_PHRASE.match(text)
+    # A name is a value even if the tool's description has it as an example.
+    if found and (found[1][:1].isupper() or language.meanings(found[1]) - known_words):
         phrase = found[1].strip()
     else:
         phrase = " ".join(w for w in text.split() if language.meanings(w) - known_words)
